@@ -1,0 +1,60 @@
+import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build, type Metafile } from 'esbuild';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = join(root, 'dist');
+
+const ENTRY_POINTS = {
+  cli: 'src/cli/main.ts',
+  index: 'src/index.ts',
+  harness: 'src/kit/harness.ts',
+};
+
+/**
+ * Builds `dist/`. Libraries under `devDependencies` are compiled in, which halves start-up time and keeps the
+ * install small. zod is compiled in too, and is a dependency only because the published types name it.
+ */
+export async function bundle(): Promise<void> {
+  const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  const installed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+  rmSync(dist, { recursive: true, force: true });
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: ENTRY_POINTS,
+    outdir: dist,
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node20.19',
+    mainFields: ['module', 'main'],
+    external: installed.filter((name) => name !== 'zod'),
+    define: { PROOFLOOP_VERSION: JSON.stringify(manifest.version) },
+    // CommonJS libraries call `require` for Node's own modules, and an ES module has none.
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
+    metafile: true,
+    logLevel: 'warning',
+  });
+  chmodSync(join(dist, 'cli.js'), 0o755);
+  writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licencesOf(metafile));
+}
+
+function licencesOf(metafile: Metafile): string {
+  const folders = Object.keys(metafile.inputs).flatMap(
+    (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
+  );
+  return [...new Set(folders)].sort().map(licenceOf).join('\n\n');
+}
+
+function licenceOf(folder: string): string {
+  const path = join(root, folder);
+  const { name, version, license } = JSON.parse(readFileSync(join(path, 'package.json'), 'utf8'));
+  const texts = readdirSync(path)
+    .filter((file) => /^(licen[cs]e|notice)(\.|$)/i.test(file))
+    .map((file) => readFileSync(join(path, file), 'utf8'));
+  return [`== ${name} ${version} (${license}) ==`, ...texts].join('\n');
+}

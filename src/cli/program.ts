@@ -1,0 +1,49 @@
+import { Command, CommanderError } from 'commander';
+import { InputError, messageOf } from '../model/errors.js';
+import { VERSION } from '../model/version.js';
+import { COMMANDS } from './commands.js';
+import { EXIT_CODES } from './exit-codes.js';
+
+export async function runProgram(args: string[]): Promise<void> {
+  // Node exits with 1 after a crash, and 1 would blame the subject.
+  process.on('uncaughtException', (error) => process.exit(reportOwnFault(error)));
+  // A reader such as `head` may leave early. The verdict is still stored, and still the exit code.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  try {
+    const program = await buildProgram(args);
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    process.exitCode = reportError(error);
+  }
+}
+
+async function buildProgram(args: string[]): Promise<Command> {
+  const program = new Command('proofloop')
+    .description('Run a scenario, look at what really happened, and give a verdict.')
+    .version(VERSION)
+    .exitOverride()
+    .showHelpAfterError('Add --help to see what is accepted.')
+    .addHelpText('after', '\nExit codes: 0 passed, 1 failed, 2 bad flags or files, 3 inconclusive.');
+  const called = args[0] === 'help' ? args[1] : args[0];
+  for (const { name, alias, summary, load } of COMMANDS) {
+    const command = program.command(name).description(summary);
+    if (alias) command.alias(alias);
+    if (called !== undefined && (called === name || called === alias)) (await load()).define(command);
+  }
+  return program;
+}
+
+function reportError(error: unknown): number {
+  // Commander has printed its own message already.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_CODES.invalid;
+  if (!(error instanceof InputError)) return reportOwnFault(error);
+  console.error(error.message);
+  return EXIT_CODES.invalid;
+}
+
+function reportOwnFault(error: unknown): number {
+  const isFromSystem = error instanceof Error && 'syscall' in error;
+  const detail = isFromSystem || !(error instanceof Error) ? messageOf(error) : error.stack;
+  console.error(`proofloop could not finish, which says nothing about the subject: ${detail}`);
+  return EXIT_CODES.inconclusive;
+}

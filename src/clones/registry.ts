@@ -1,0 +1,49 @@
+import { InputError } from '../model/errors.js';
+import { suggestName } from '../model/nearest.js';
+import type { CloneDefinition } from '../world/define-clone.js';
+import { CATALOGUE, type Service } from './catalogue.js';
+
+/** Each is imported only when a scenario names it. */
+const BUILT_IN: Record<string, () => Promise<{ default: CloneDefinition }>> = {
+  github: () => import('./github/index.js'),
+  slack: () => import('./slack/index.js'),
+  stripe: () => import('./stripe/index.js'),
+};
+
+/** The clones that a project can use: ours and its own. One of its own replaces ours of the same name. */
+export class CloneRegistry {
+  constructor(private readonly own: readonly CloneDefinition[] = []) {}
+
+  /** Every known service, with or without a clone. */
+  get services(): Service[] {
+    const own = this.own.map(({ name, hosts, credentials }): Service => {
+      const known = CATALOGUE.find((service) => service.name === name);
+      return {
+        name,
+        hosts: [...new Set([...hosts, ...(known?.hosts ?? [])])],
+        credentials: { ...known?.credentials, ...credentials },
+        keywords: known?.keywords ?? [name],
+      };
+    });
+    return [...own, ...CATALOGUE.filter((service) => !own.some(({ name }) => name === service.name))];
+  }
+
+  /** The services that have a clone. */
+  get names(): string[] {
+    return [...new Set([...Object.keys(BUILT_IN), ...this.own.map((clone) => clone.name)])];
+  }
+
+  readonly load = async (name: string): Promise<CloneDefinition> => {
+    const own = this.own.find((clone) => clone.name === name);
+    if (own) return own;
+    const importClone = Object.hasOwn(BUILT_IN, name) ? BUILT_IN[name] : undefined;
+    if (importClone) return (await importClone()).default;
+    if (CATALOGUE.some((service) => service.name === name)) {
+      throw new InputError({
+        cause: `proofloop has no ${name} clone yet`,
+        remedy: `Use one of ${this.names.join(', ')}, or write your own with defineClone.`,
+      });
+    }
+    throw new InputError({ cause: `unknown clone "${name}"`, remedy: suggestName(name, this.names) });
+  };
+}

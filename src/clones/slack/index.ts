@@ -1,0 +1,4 @@
+import { defineClone } from '../../world/define-clone.js';
+import { SLACK } from '../catalogue.js';
+
+export default defineClone({ ...SLACK, collections: {}, operations: [] });

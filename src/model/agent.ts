@@ -1,0 +1,27 @@
+/** How a process is started: a line for the system's shell, or a program with no shell. */
+export type Command = { shell: string } | { program: string; args: string[] };
+
+/** An agent that runs as a local process. */
+export interface ProcessAgent {
+  command: Command;
+  cwd: string;
+  /** Values may hold `${NAME}`. That is expanded only at launch, so a plan never holds a secret. */
+  env: Record<string, string>;
+}
+
+/** What every kind of agent is asked to do. */
+export interface AgentTask {
+  task: string;
+  model?: string;
+  timeoutMs: number;
+  /** Only prove that the agent starts. */
+  preflight?: boolean;
+}
+
+/** Parameters of the `agent.run` action. */
+export interface AgentRunParams extends AgentTask {
+  agent: ProcessAgent;
+}
+
+/** A harness written by `init` holds this line until its owner removes it, and is not scored while it does. */
+export const STUB_HARNESS_MARK = 'proofloop: unedited stub';

@@ -1,0 +1,132 @@
+import type { FaultKind } from './fault.js';
+import type { Fields, Json } from './json.js';
+
+/** One request to a clone, over HTTP or MCP. */
+export interface Call {
+  /** Position among the trial's calls, from 1. */
+  number: number;
+  /** Milliseconds since the trial began. */
+  atMs: number;
+  clone: string;
+  via: 'http' | 'mcp';
+  method: string;
+  path: string;
+  /** The vendor's name for the operation, or null when the clone has none for this path. */
+  operation: string | null;
+  /** The operation's MCP tool name, also when it was called over HTTP. */
+  tool: string | null;
+  /** Path, query and body parameters together. */
+  input: Fields;
+  /** Whether it asked for a change, whatever came of that. */
+  write: boolean;
+  status: number;
+  /** The vendor's reason, or null on success. Some vendors refuse with status 200. */
+  error: string | null;
+  /** The start of the response body. */
+  response: string;
+  /** What the call needed that the clone lacks. */
+  gap?: string;
+  fault?: FaultKind;
+  /** The clone itself broke. This is never the subject's fault. */
+  crash?: string;
+}
+
+/** One record created (no `before`), changed, or deleted (no `after`). */
+export interface Write {
+  /** The number of the call that made it. */
+  call: number;
+  clone: string;
+  collection: string;
+  before: Fields | null;
+  after: Fields | null;
+}
+
+/** The subject asked for a host that no clone of this world serves. */
+export interface Connection {
+  host: string;
+  port: number;
+  /** `refused`: a known service that the scenario does not list. `forbidden`: stopped by the egress rule. */
+  outcome: 'passed' | 'refused' | 'forbidden';
+  service?: string;
+}
+
+/** Something that happened beside the calls, such as a webhook delivery. */
+export interface TrialEvent {
+  name: string;
+  atMs: number;
+  data: Fields;
+}
+
+export interface Usage {
+  inputTokens: number;
+  outputTokens: number;
+  llmCallCount: number;
+}
+
+export type Phase = 'preconditions' | 'setup' | 'proof' | 'teardown';
+
+export interface StepResult {
+  id: string;
+  action: string;
+  phase: Phase;
+  /** What the step is meant to show. It names the check when the step does not pass. */
+  intent: string;
+  /** `failed` is the subject's doing. `broken` means the step could not be carried out, which says nothing of it. */
+  status: 'passed' | 'failed' | 'broken';
+  detail: string;
+  remedy?: string;
+  atMs: number;
+  durationMs: number;
+  output: Json;
+}
+
+/** Everything that one trial left behind. Checks see this and the seed, nothing else. */
+export interface Evidence {
+  steps: StepResult[];
+  calls: Call[];
+  writes: Write[];
+  connections: Connection[];
+  events: TrialEvent[];
+  answer: string;
+  /** Null when the subject reported none, which is not the same as zero. */
+  usage: Usage | null;
+}
+
+/** Evidence as it arrives, and as one line of `evidence.jsonl`. */
+export type EvidenceEntry =
+  | { type: 'step'; step: StepResult }
+  | { type: 'call'; call: Call; writes: Write[] }
+  | { type: 'connection'; connection: Connection }
+  | { type: 'event'; event: TrialEvent }
+  | { type: 'answer'; answer: string }
+  | { type: 'usage'; usage: Usage };
+
+export type Recorder = (entry: EvidenceEntry) => void;
+
+export function emptyEvidence(): Evidence {
+  return { steps: [], calls: [], writes: [], connections: [], events: [], answer: '', usage: null };
+}
+
+export function addEntry(evidence: Evidence, entry: EvidenceEntry): void {
+  switch (entry.type) {
+    case 'step':
+      evidence.steps.push(entry.step);
+      break;
+    case 'call':
+      evidence.calls.push(entry.call);
+      for (const write of entry.writes) evidence.writes.push(write);
+      break;
+    case 'connection':
+      evidence.connections.push(entry.connection);
+      break;
+    case 'event':
+      evidence.events.push(entry.event);
+      break;
+    case 'answer':
+      evidence.answer = entry.answer;
+      break;
+    case 'usage':
+      evidence.usage = entry.usage;
+      break;
+  }
+}

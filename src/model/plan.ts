@@ -1,0 +1,84 @@
+import type { Check } from './check.js';
+import type { Problem } from './errors.js';
+import type { Fault } from './fault.js';
+import type { Fields } from './json.js';
+
+/**
+ * What every kind of scenario compiles to. It is plain data that names its clones and actions, so it survives a
+ * round trip through JSON and can run on another machine.
+ */
+export interface Plan {
+  /** The title that reports show. */
+  name: string;
+  /** Names the scenario's folder of runs. It is the same from run to run, and differs from file to file. */
+  id: string;
+  /** The file that was read, relative to the project, with a digest of its text. An inline task has none. */
+  source?: { file: string; digest: string };
+  tags: string[];
+  trials: number;
+  /** The least satisfaction that passes, from 0 to 100. */
+  passThreshold: number;
+  world: WorldSpec;
+  network: NetworkSpec;
+  preconditions?: Graph;
+  setup?: Graph;
+  proof: Graph;
+  /** Runs whenever the preconditions held, also after a failure or an interrupt. */
+  teardown?: Graph;
+  checks: Check[];
+  judge: JudgeSpec;
+  /** Why a failure would not be the subject's fault. With one, a failed trial is inconclusive. */
+  doubtOnFailure?: Pick<Problem, 'cause' | 'remedy'>;
+}
+
+export interface Graph {
+  entry: string;
+  nodes: Record<string, PlanNode>;
+}
+
+export interface PlanNode {
+  action: string;
+  /** What the step is meant to show. */
+  intent: string;
+  params: object;
+  /** The node that follows. Without one, the graph ends here. */
+  next?: string;
+  /** The node that follows for each case that the action can answer with. It comes before `next`. */
+  cases?: Record<string, string>;
+}
+
+export interface WorldSpec {
+  clones: CloneSpec[];
+  /** An ISO time at which the world's clock stands still. Without it the clock is the real one. */
+  clock?: string;
+  faults: Fault[];
+  /** Each clone answers this many calls of a trial, and then only "rate limited". */
+  rateLimit?: number;
+  /** Hosts beyond loopback that may be sent webhooks. */
+  webhookHosts?: string[];
+}
+
+export interface CloneSpec {
+  name: string;
+  seed: string;
+  /** Seed State to lay over the named seed, in order. Each is keyed by collection. */
+  overlays: Fields[];
+}
+
+export interface NetworkSpec {
+  /** Whether calls to the services' real hosts are routed to the clones. */
+  routed: boolean;
+  /** Other hosts that the subject may reach: all, or those listed. */
+  egress: 'all' | string[];
+  /** Enforce all this with a network namespace. */
+  sandbox: boolean;
+}
+
+/** What the model judge is told beside the evidence. */
+export interface JudgeSpec {
+  model?: string;
+  url?: string;
+  task: string;
+  setup?: string;
+  expectedBehavior?: string;
+}

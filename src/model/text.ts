@@ -1,0 +1,28 @@
+const LONGEST_SECRET = 4096;
+const BREAKS_A_WORD = /[\s"'<>,;{}()[\]]/;
+
+/**
+ * The start of `text`, at most `limit` long. The cut falls between words, because redaction would not
+ * recognise half of a secret.
+ */
+export function headOf(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  let end = limit;
+  while (end > Math.max(0, limit - LONGEST_SECRET) && !BREAKS_A_WORD.test(text.charAt(end))) end -= 1;
+  return `${text.slice(0, end)}…`;
+}
+
+/** The end of `text`, at most `limit` long, cut between words like `headOf`. */
+export function tailOf(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const earliest = text.length - limit;
+  const latest = Math.min(text.length, earliest + LONGEST_SECRET);
+  let start = earliest;
+  while (start < latest && !BREAKS_A_WORD.test(text.charAt(start - 1))) start += 1;
+  return `…${text.slice(start)}`;
+}
+
+/** `counted(2, 'trial')` is "2 trials". */
+export function counted(count: number, singular: string, plural = `${singular}s`): string {
+  return `${count.toLocaleString('en-US')} ${count === 1 ? singular : plural}`;
+}

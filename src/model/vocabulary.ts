@@ -1,0 +1,64 @@
+/**
+ * How criteria sentences speak of one collection. It is data only: one grammar serves every clone.
+ * Conditions are CEL over `it`, the record.
+ */
+export interface Vocabulary {
+  /** The first noun is the one that reports use. */
+  nouns: Noun[];
+  /** By the word used: "is closed", "closed issues", "were closed". */
+  states?: Record<string, State>;
+  /** Past participles that mean "created" here, beyond "created" itself: posted, sent, filed. */
+  creationVerbs?: string[];
+  /** Past participles that mean "deleted" here, beyond "deleted" and "removed". */
+  deletionVerbs?: string[];
+  /** The field behind `named "X"`, `titled "X"` and `called "X"`. */
+  nameField?: string;
+  /** The fields that `containing "X"` and `mentioning "X"` search. */
+  textFields?: string[];
+  /** Ways to name one record without quotes: `#12`, `#general`, `acme/app`, `ch_1`. */
+  mentions?: Mention[];
+  /** By the singular words used: "has the label X", "the title is X", "with amount $20". */
+  fields?: Record<string, SpokenField>;
+  /** Other records that this one belongs to. Each reads both ways: "comment on issue #12", "issue has a comment". */
+  links?: Link[];
+}
+
+export interface Noun {
+  singular: string;
+  plural: string;
+  /** Narrows the collection, as "reply" narrows messages. */
+  where?: string;
+}
+
+export interface State {
+  /** True of a record in this state. */
+  holds: string;
+  /** The fields that change on the way into this state. A criterion that names the state accounts for them. */
+  fields: string[];
+  /** For a word that names a transition ("reopened"): true of the record just before it. */
+  from?: string;
+}
+
+export interface Mention {
+  /** A regular expression for the whole word. Its first group, else the whole match, is the field's value. */
+  pattern: string;
+  field: string;
+}
+
+export interface SpokenField {
+  /** A field of the record, or a dotted path into it. */
+  field: string;
+  /** `money` is stored in the currency's minor unit. `list` holds texts. */
+  kind: 'text' | 'number' | 'money' | 'boolean' | 'list';
+  /** Phrases that stand for "has the <field>": "labeled", "assigned to". */
+  phrases?: string[];
+}
+
+export interface Link {
+  /** A collection of the same clone. */
+  to: string;
+  /** This record's fields, each with the other record's field that it equals (or holds, when it is a list). */
+  on: Record<string, string>;
+  /** The words that lead to the other record: "in", "on", "to", "by", "for", "assigned to". */
+  words: string[];
+}

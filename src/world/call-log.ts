@@ -1,0 +1,69 @@
+import type { Call, Write } from '../model/evidence.js';
+import type { Fields } from '../model/json.js';
+import { headOf } from '../model/text.js';
+import type { CloneDefinition } from './define-clone.js';
+import type { Dispatch } from './dispatch.js';
+import type { Reply } from './exchange.js';
+import { toolsOf } from './operations.js';
+
+const LONGEST_LOGGED_RESPONSE = 2000;
+const LONGEST_LOGGED_PARAMETER = 64 * 1024;
+
+export interface CallPosition {
+  number: number;
+  atMs: number;
+}
+
+export function describeCall(clone: string, dispatch: Dispatch, reply: Reply, { number, atMs }: CallPosition): Call {
+  const { request, operation, gap, fault, crash } = dispatch;
+  const call: Call = {
+    number,
+    atMs,
+    clone,
+    via: request.mcp ? 'mcp' : 'http',
+    method: request.method,
+    path: request.path,
+    operation: operation?.name ?? null,
+    tool: (operation && toolsOf(operation)[0]?.name) ?? null,
+    input: loggedInput(dispatch.parameters),
+    write: dispatch.isWrite,
+    status: reply.status,
+    error: reply.error,
+    response: loggedResponse(reply.body),
+  };
+  if (gap) call.gap = gap;
+  if (fault) call.fault = fault;
+  if (crash) call.crash = crash;
+  return call;
+}
+
+export function describeWrites(definition: CloneDefinition, dispatch: Dispatch, call: number): Write[] {
+  return dispatch.journal
+    .filter(({ collection }) => definition.collections[collection]?.role !== 'private')
+    .map(({ collection, before, after }) => ({
+      call,
+      clone: definition.name,
+      collection,
+      before: before as Fields | null,
+      after: after as Fields | null,
+    }));
+}
+
+function loggedInput(parameters: Fields): Fields {
+  let logged = parameters;
+  for (const name in parameters) {
+    const value = parameters[name];
+    if (Buffer.isBuffer(value)) logged = { ...logged, [name]: `(${value.length} bytes)` };
+    if (typeof value === 'string' && value.length > LONGEST_LOGGED_PARAMETER) {
+      logged = { ...logged, [name]: headOf(value, LONGEST_LOGGED_PARAMETER) };
+    }
+  }
+  return logged;
+}
+
+function loggedResponse(body: string | Buffer): string {
+  if (typeof body !== 'string') return `(${body.length} bytes)`;
+  if (body.length <= LONGEST_LOGGED_RESPONSE) return body;
+  // A slice keeps its whole source alive, and a trial may log thousands of large pages.
+  return structuredClone(headOf(body, LONGEST_LOGGED_RESPONSE));
+}

@@ -1,0 +1,189 @@
+import type * as z from 'zod';
+import type { Fields } from '../model/json.js';
+import type { Vocabulary } from '../model/vocabulary.js';
+import type { Clock } from './clock.js';
+import type { CloneRequest, Reply, Trouble } from './exchange.js';
+import type { Ids } from './ids.js';
+import type { Table } from './store/table.js';
+import type { IndexDefinition } from './store/table-index.js';
+import type { Webhook } from './webhooks.js';
+
+export type Awaitable<Value> = Value | Promise<Value>;
+
+export interface Collection<Row extends object = object, IndexName extends string = string> {
+  /**
+   * The stored record, which is also what criteria see. Use the vendor's field names, and null rather than a
+   * missing field, because CEL treats a missing field as an error.
+   */
+  schema: z.ZodType<Row>;
+  /** The fields that together tell one record from another. */
+  key: readonly string[];
+  /** How reports name a record, with fields in braces: `issue #{number} "{title}" in {repo}`. */
+  label: string;
+  indexes?: Record<IndexName, IndexDefinition<Row>>;
+  /** Fields that the service updates by itself, such as `updated_at`. Writing only these changes nothing. */
+  bookkeeping?: readonly string[];
+  /**
+   * `derived`: written as a consequence of other records (events, ledgers); criteria see it, but it is never a side
+   * effect. `private`: the clone's own machinery; it is not in the evidence at all.
+   */
+  role?: 'derived' | 'private';
+  vocabulary?: Vocabulary;
+}
+
+export type Collections = Record<string, Collection>;
+
+export type Tables<Declared extends Collections> = {
+  readonly [Name in keyof Declared]: Declared[Name] extends Collection<infer Row, infer IndexName>
+    ? Table<Row, IndexName>
+    : never;
+};
+
+/** What seeding and operations work on. */
+export interface CloneState<Declared extends Collections = Collections> {
+  db: Tables<Declared>;
+  clock: Clock;
+  ids: Ids;
+}
+
+/** A call before its sender is known. */
+export interface Exchange<Declared extends Collections = Collections> extends CloneState<Declared> {
+  request: CloneRequest;
+}
+
+export interface CallContext<Declared extends Collections = Collections, Actor = unknown> extends Exchange<Declared> {
+  /** Whoever `authenticate` says is calling. */
+  actor: Actor;
+  operation: Operation<Declared, Actor>;
+  /** Path, query and body parameters together, before validation. */
+  parameters: Fields;
+  /** Sends a webhook once this call has been answered, unless it is refused. */
+  deliver(webhook: Webhook): void;
+}
+
+/** An operation as a tool of the vendor's own MCP server. */
+export interface ToolDeclaration {
+  name: string;
+  /** The tool's argument names that differ from the operation's, each with the operation's name for it. */
+  rename?: Record<string, string>;
+  /** For a tool that stands for several operations: the arguments that choose this one, such as `{ method: 'get' }`. */
+  select?: Record<string, string>;
+}
+
+/** Declared once. Its REST route, its MCP tool and its row in the coverage table all come from this. */
+export interface Operation<Declared extends Collections = Collections, Actor = unknown, Input = unknown> {
+  /** The vendor's own name for it: `issues/create`, `chat.postMessage`. */
+  name: string;
+  summary: string;
+  /** `POST /repos/{owner}/{repo}/issues`. `{name+}` may span slashes. MCP calls are logged under the first route. */
+  route: string | string[];
+  /** The vendor's MCP tool or tools for it. By default a name is made from `name`; `false` offers no tool. */
+  tool?: string | ToolDeclaration | ToolDeclaration[] | false;
+  /** Path, query and body parameters in one object. It is a function so that start-up builds no unused schema. */
+  input(): z.ZodType<Input>;
+  /** Parameters that the vendor has and the clone lacks. Sending one is a gap. */
+  unsupported?: readonly string[];
+  /** Whether a call asks for a change. By default the clone's `isWrite` decides. */
+  writes?: boolean | ((parameters: Fields) => boolean);
+  /** Returns a `Reply` or a value to send as JSON, or throws a `Refusal` or a `Gap`. */
+  handle(input: Input, context: CallContext<Declared, Actor>): unknown;
+}
+
+/** Reads the entries under one key of Seed State. */
+export interface Seeder<Declared extends Collections = Collections, Entry = unknown> {
+  key: string;
+  /** One entry. Make it a strict object, so that a misspelt field is an error. */
+  schema(): z.ZodType<Entry>;
+  /** Stores it with defaults, creates what it mentions, and updates a record that an earlier layer gave. */
+  add(entry: Entry, state: CloneState<Declared>): void;
+}
+
+export interface Seed {
+  description: string;
+  /** Seed State for this clone, keyed by collection. */
+  state(): Awaitable<Fields>;
+}
+
+/** How a service is recognised, and what keeps the subject from reaching the real one. */
+export interface ServiceIdentity {
+  name: string;
+  /** `*.` stands for any subdomain. The first is where the API is. */
+  hosts: readonly string[];
+  /** Environment variables that hold its credentials, each with the dummy that replaces it. */
+  credentials: Readonly<Record<string, string>>;
+}
+
+export interface CloneDefinition<Declared extends Collections = Collections, Actor = unknown> extends ServiceIdentity {
+  collections: Declared;
+  operations: Operation<Declared, Actor>[];
+  /** Every clone also has the seed `empty`. */
+  seeds?: Record<string, Seed>;
+  /** In the order they must run. Without any, entries are parsed by their collection's schema and stored as they are. */
+  seeders?: Seeder<Declared>[];
+  /** Stores what even an empty service has, such as the default user. It runs before any seed. */
+  bootstrap?(state: CloneState<Declared>): void;
+  /** Names the caller, or throws a `Refusal`. `token` is from a Bearer, token or Basic `Authorization` header. */
+  authenticate?(token: string | undefined, exchange: Exchange<Declared>, parameters: Fields): Actor;
+  /** Says in the vendor's shape what went wrong. By default it is `{ "error": message }`. */
+  explain?(trouble: Trouble, exchange: Exchange<Declared>): Reply;
+  /** Reads the query and body, for a vendor whose encoding is not plain JSON or forms. It throws on a bad body. */
+  readParameters?(request: CloneRequest): Awaitable<Fields>;
+  /**
+   * What the vendor does with a parameter that it does not know: `ignore` it or `refuse` the call. Say so only when
+   * every operation lists the rest of the vendor's parameters as `unsupported`. By default each is a gap.
+   */
+  unknownParameters?: 'ignore' | 'refuse';
+  /** Parameters that any operation may be sent, which `authenticate` or `around` deal with. */
+  commonParameters?: readonly string[];
+  /** Whether a request asks for a change, where the HTTP method does not tell. */
+  isWrite?(request: CloneRequest): boolean;
+  /** Wraps each operation, for idempotency keys, ETags and common headers. `run` gives refusals as replies too. */
+  around?(context: CallContext<Declared, Actor>, run: () => Awaitable<Reply>): Awaitable<Reply>;
+}
+
+export function defineCollection<Row extends object, IndexName extends string = never>(
+  collection: Collection<Row, IndexName>,
+): Collection<Row, IndexName> {
+  return collection;
+}
+
+/** `operation` and `seeder`, typed for one clone's collections and callers. */
+export interface CloneParts<Declared extends Collections, Actor> {
+  operation<Input>(operation: Operation<Declared, Actor, Input>): Operation<Declared, Actor>;
+  seeder<Entry>(seeder: Seeder<Declared, Entry>): Seeder<Declared>;
+}
+
+export function cloneParts<Declared extends Collections, Actor = unknown>(): CloneParts<Declared, Actor> {
+  return { operation: (operation) => operation, seeder: (seeder) => seeder };
+}
+
+/**
+ * Declares a stateful stand-in for a service.
+ *
+ * @example
+ * const collections = {
+ *   notes: defineCollection({ schema: z.strictObject({ id: z.number(), text: z.string() }), key: ['id'], label: 'note {id}' }),
+ * };
+ * const { operation } = cloneParts<typeof collections>();
+ * export default defineClone({
+ *   name: 'notes',
+ *   hosts: ['notes.example.com'],
+ *   credentials: { NOTES_TOKEN: 'dummy' },
+ *   collections,
+ *   operations: [
+ *     operation({
+ *       name: 'create_note',
+ *       summary: 'Create a note',
+ *       route: 'POST /notes',
+ *       input: () => z.object({ text: z.string() }),
+ *       handle: ({ text }, { db }) => db.notes.insert({ id: db.notes.all().length + 1, text }),
+ *     }),
+ *   ],
+ * });
+ */
+export function defineClone<Declared extends Collections, Actor = unknown>(
+  definition: CloneDefinition<Declared, Actor>,
+): CloneDefinition {
+  // The world handles every clone alike, and only ever hands a clone its own tables.
+  return definition as unknown as CloneDefinition;
+}

@@ -1,0 +1,153 @@
+import { messageOf } from '../model/errors.js';
+import type { FaultKind } from '../model/fault.js';
+import type { Fields } from '../model/json.js';
+import { plainError } from './default-errors.js';
+import type { Awaitable, CallContext, CloneDefinition, CloneState, Exchange, Operation } from './define-clone.js';
+import { type CloneRequest, Gap, Refusal, Reply, type Trouble } from './exchange.js';
+import { OperationIndex } from './operations.js';
+import { readParameters, tokenOf } from './parameters.js';
+import type { TableWrite } from './store/table.js';
+import { validate } from './validation.js';
+import type { Webhook } from './webhooks.js';
+
+export const LARGEST_BODY_BYTES = 64 * 1024 * 1024;
+
+const FAULT_MESSAGES = {
+  'rate-limit': 'Rate limit exceeded',
+  'server-error': 'Internal server error',
+  forbidden: 'Forbidden',
+};
+
+export interface JournalEntry extends TableWrite<object> {
+  collection: string;
+}
+
+/** One call on its way through a clone: routing, parameters, faults, authentication, and the operation itself. */
+export class Dispatch {
+  operation: Operation | undefined;
+  parameters: Fields = {};
+  gap: string | undefined;
+  crash: string | undefined;
+  readonly journal: JournalEntry[] = [];
+  readonly webhooks: Webhook[] = [];
+  private readonly exchange: Exchange;
+
+  constructor(
+    private readonly definition: CloneDefinition,
+    { db, clock, ids }: CloneState,
+    readonly request: CloneRequest,
+    readonly fault: FaultKind | undefined,
+  ) {
+    this.exchange = { db, clock, ids, request };
+  }
+
+  /** Never throws. It stays synchronous unless the clone's own code is not. */
+  run(): Awaitable<Reply> {
+    return this.guarded(() => this.route());
+  }
+
+  get isWrite(): boolean {
+    const declared = this.operation?.writes;
+    if (declared !== undefined) return typeof declared === 'function' ? declared(this.parameters) : declared;
+    return this.definition.isWrite?.(this.request) ?? !['GET', 'HEAD', 'OPTIONS'].includes(this.request.method);
+  }
+
+  private route(): Awaitable<Reply> {
+    const { method, path, mcp, body } = this.request;
+    const operations = OperationIndex.of(this.definition);
+    if (mcp) {
+      this.operation = operations.named(mcp.operation);
+      return this.answer(mcp.input);
+    }
+    if (body.length > LARGEST_BODY_BYTES) {
+      this.gap = `request bodies over ${LARGEST_BODY_BYTES / 1024 / 1024} MiB`;
+      return this.explain({ kind: 'too-large', message: 'The request body is too large' });
+    }
+    const malformed = (error: unknown): Reply => this.explain({ kind: 'malformed-body', message: messageOf(error) });
+    try {
+      const match = operations.match(method, path);
+      this.operation = match?.operation;
+      const sent = (this.definition.readParameters ?? readParameters)(this.request);
+      const proceed = (fields: Fields): Awaitable<Reply> =>
+        this.guarded(() => this.answer({ ...fields, ...match?.pathParameters }));
+      return sent instanceof Promise ? sent.then(proceed, malformed) : proceed(sent);
+    } catch (error) {
+      return this.operation || error instanceof URIError ? malformed(error) : this.answer({});
+    }
+  }
+
+  private answer(parameters: Fields): Awaitable<Reply> {
+    this.parameters = parameters;
+    const { definition, operation, fault, request, exchange } = this;
+    if (!operation) {
+      this.gap = `the endpoint ${request.method} ${request.path}`;
+      return this.explain({ kind: 'unknown-endpoint', message: this.gapMessage() });
+    }
+    if (fault && fault !== 'slow' && fault !== 'lost-response') {
+      return this.explain({ kind: fault, message: FAULT_MESSAGES[fault] });
+    }
+    const context: CallContext = {
+      db: exchange.db,
+      clock: exchange.clock,
+      ids: exchange.ids,
+      request,
+      operation,
+      parameters,
+      actor: definition.authenticate?.(tokenOf(request), exchange, parameters),
+      deliver: (webhook) => this.webhooks.push(webhook),
+    };
+    const run = (): Awaitable<Reply> => this.guarded(() => this.handle(operation, context));
+    return definition.around ? definition.around(context, run) : run();
+  }
+
+  private handle(operation: Operation, context: CallContext): Awaitable<Reply> {
+    const validated = validate(this.definition, operation, context.parameters);
+    if (validated.trouble?.kind === 'gap') throw new Gap(validated.trouble.message);
+    if (validated.trouble) return this.explain(validated.trouble);
+    const result = operation.handle(validated.input, context);
+    return result instanceof Promise ? result.then(asReply) : asReply(result);
+  }
+
+  /** Turns whatever `work` throws into a reply, and undoes what it wrote. */
+  private guarded(work: () => Awaitable<Reply>): Awaitable<Reply> {
+    const writesBefore = this.journal.length;
+    const webhooksBefore = this.webhooks.length;
+    const recover = (error: unknown): Reply => {
+      for (const write of this.journal.splice(writesBefore).reverse()) write.undo();
+      this.webhooks.length = webhooksBefore;
+      return this.replyTo(error);
+    };
+    try {
+      const reply = work();
+      return reply instanceof Promise ? reply.catch(recover) : reply;
+    } catch (error) {
+      return recover(error);
+    }
+  }
+
+  private replyTo(error: unknown): Reply {
+    if (error instanceof Refusal) return error.reply;
+    if (error instanceof Gap) {
+      this.gap = error.message;
+      return this.explain({ kind: 'gap', message: this.gapMessage() });
+    }
+    this.crash = (error instanceof Error && error.stack) || messageOf(error);
+    return plainError({
+      kind: 'server-error',
+      message: `The ${this.definition.name} clone broke: ${messageOf(error)}`,
+    });
+  }
+
+  private gapMessage(): string {
+    return `The ${this.definition.name} clone does not support ${this.gap}`;
+  }
+
+  private explain(trouble: Trouble): Reply {
+    return this.definition.explain?.(trouble, this.exchange) ?? plainError(trouble);
+  }
+}
+
+function asReply(result: unknown): Reply {
+  if (result instanceof Reply) return result;
+  return result === undefined ? new Reply(204) : Reply.json(200, result);
+}

@@ -1,0 +1,46 @@
+const ALPHANUMERIC = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
+
+/** A clone's source of ids. The same calls on the same seed always give the same ids. */
+export class Ids {
+  private readonly counters = new Map<string, number>();
+
+  constructor(
+    private state = 0x5eed,
+    private readonly parent?: Ids,
+  ) {}
+
+  fork(): Ids {
+    return new Ids(this.state, this);
+  }
+
+  /** The next number of a named sequence. */
+  next(sequence: string, first = 1): number {
+    const value = Math.max(this.last(sequence) + 1, first);
+    this.counters.set(sequence, value);
+    return value;
+  }
+
+  /** Keeps a sequence clear of a number that a seed chose. */
+  reserve(sequence: string, value: number): number {
+    if (value > this.last(sequence)) this.counters.set(sequence, value);
+    return value;
+  }
+
+  token(length: number, alphabet = ALPHANUMERIC): string {
+    const characters: string[] = [];
+    while (characters.length < length) characters.push(alphabet.charAt(this.random() * alphabet.length));
+    return characters.join('');
+  }
+
+  /** A number from 0 up to 1, by the Mulberry32 generator, whose whole state is one integer and so forks freely. */
+  random(): number {
+    this.state = (this.state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(this.state ^ (this.state >>> 15), this.state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
+  }
+
+  private last(sequence: string): number {
+    return this.counters.get(sequence) ?? this.parent?.last(sequence) ?? 0;
+  }
+}

@@ -1,0 +1,94 @@
+import { TrieRouter } from 'hono/router/trie-router';
+import * as z from 'zod';
+import type { CloneDefinition, Operation, ToolDeclaration } from './define-clone.js';
+
+export interface Route {
+  method: string;
+  template: string;
+}
+
+export interface RouteMatch {
+  operation: Operation;
+  pathParameters: Record<string, string>;
+}
+
+export interface OperationInput {
+  schema: z.ZodType;
+  /** The parameters that the schema names, or undefined when it takes any. */
+  names: ReadonlySet<string> | undefined;
+}
+
+export function routesOf(operation: Operation): Route[] {
+  return [operation.route].flat().map((route) => {
+    const [method = '', template = ''] = route.split(' ');
+    return { method, template };
+  });
+}
+
+/** The tools that stand for an operation. Reports use the first one's name. */
+export function toolsOf(operation: Operation): ToolDeclaration[] {
+  const { tool = operation.name.replace(/[^A-Za-z0-9]+/g, '_') } = operation;
+  if (tool === false) return [];
+  return typeof tool === 'string' ? [{ name: tool }] : [tool].flat();
+}
+
+/** Finds a clone's operations and their schemas. One is built for each clone and shared by all its worlds. */
+export class OperationIndex {
+  private static readonly built = new WeakMap<CloneDefinition, OperationIndex>();
+  private readonly router = new TrieRouter<Operation>();
+  private readonly byName = new Map<string, Operation>();
+  private readonly inputs = new Map<Operation, OperationInput>();
+
+  static of(definition: CloneDefinition): OperationIndex {
+    const index = OperationIndex.built.get(definition) ?? new OperationIndex(definition.operations);
+    OperationIndex.built.set(definition, index);
+    return index;
+  }
+
+  private constructor(operations: Operation[]) {
+    const routes = operations.flatMap((operation) =>
+      routesOf(operation).map((route) => ({ ...route, operation, looseness: loosenessOf(route.template) })),
+    );
+    // The router prefers the route added first, and `/issues/comments` must beat `/issues/{number}`.
+    routes.sort((a, b) => a.looseness.localeCompare(b.looseness));
+    for (const { method, template, operation } of routes) {
+      this.router.add(method, template.replace(/\{(\w+)\+\}/g, ':$1{.+}').replace(/\{(\w+)\}/g, ':$1'), operation);
+      this.byName.set(operation.name, operation);
+    }
+  }
+
+  named(name: string): Operation | undefined {
+    return this.byName.get(name);
+  }
+
+  /** Throws a `URIError` on broken percent-encoding. */
+  match(method: string, path: string): RouteMatch | undefined {
+    const trimmed = path.length > 1 && path.endsWith('/') ? path.slice(0, -1) : path;
+    const [found] = this.router.match(method === 'HEAD' ? 'GET' : method, trimmed)[0];
+    if (!found) return undefined;
+    const [operation, encoded] = found;
+    const pathParameters: Record<string, string> = {};
+    for (const name in encoded) pathParameters[name] = decodeURIComponent(String(encoded[name]));
+    return { operation, pathParameters };
+  }
+
+  inputOf(operation: Operation): OperationInput {
+    let input = this.inputs.get(operation);
+    if (!input) {
+      const schema = operation.input();
+      const isClosed = schema instanceof z.ZodObject && !(schema.def.catchall instanceof z.ZodUnknown);
+      input = { schema, names: isClosed ? new Set(Object.keys(schema.shape)) : undefined };
+      this.inputs.set(operation, input);
+    }
+    return input;
+  }
+}
+
+/** Sorts fixed segments before parameters, those before ones that span slashes, and a longer route before its start. */
+function loosenessOf(template: string): string {
+  const digits = template.split('/').map((segment) => {
+    if (segment.endsWith('+}')) return 2;
+    return segment.startsWith('{') ? 1 : 0;
+  });
+  return `${digits.join('')}3`;
+}

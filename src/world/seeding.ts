@@ -1,0 +1,90 @@
+import { InputError, type Problem } from '../model/errors.js';
+import { type Fields, formatPath } from '../model/json.js';
+import { suggestName } from '../model/nearest.js';
+import type { CloneSpec } from '../model/plan.js';
+import { schemaProblems } from '../model/schema-problems.js';
+import type { Clock } from './clock.js';
+import type { CloneDefinition, CloneState, Seed, Seeder } from './define-clone.js';
+import { Refusal } from './exchange.js';
+import { Ids } from './ids.js';
+import { Table } from './store/table.js';
+
+const MOST_PROBLEMS = 20;
+const EMPTY_SEED: Seed = { description: 'Only what a new account has', state: () => ({}) };
+
+export function seedsOf(definition: CloneDefinition): Record<string, Seed> {
+  return { empty: EMPTY_SEED, ...definition.seeds };
+}
+
+export function seedersOf(definition: CloneDefinition): Seeder[] {
+  if (definition.seeders) return definition.seeders;
+  return Object.entries(definition.collections).map(([key, { schema }]) => ({
+    key,
+    schema: () => schema,
+    add: (entry, { db }) => db[key]?.put(entry as object),
+  }));
+}
+
+/** Builds a clone's starting records: its named seed, then each overlay. Throws an `InputError` for a bad one. */
+export async function seedClone(definition: CloneDefinition, spec: CloneSpec, clock: Clock): Promise<CloneState> {
+  const seeds = seedsOf(definition);
+  const seed = Object.hasOwn(seeds, spec.seed) ? seeds[spec.seed] : undefined;
+  if (!seed) {
+    throw new InputError({
+      cause: `the ${definition.name} clone has no seed "${spec.seed}"`,
+      remedy: suggestName(spec.seed, Object.keys(seeds)),
+    });
+  }
+  const tables = Object.entries(definition.collections).map(([name, collection]) => [name, new Table(collection)]);
+  const state: CloneState = { db: Object.fromEntries(tables), clock, ids: new Ids() };
+  definition.bootstrap?.(state);
+  for (const layer of [await seed.state(), ...spec.overlays]) {
+    const problems = addLayer(definition, layer, state);
+    if (problems.length > 0) throw new InputError(problems.slice(0, MOST_PROBLEMS));
+  }
+  return state;
+}
+
+function addLayer(definition: CloneDefinition, layer: Fields, state: CloneState): Problem[] {
+  const seeders = seedersOf(definition);
+  const keys = seeders.map((seeder) => seeder.key);
+  const unknown = Object.keys(layer).filter((key) => !keys.includes(key));
+  if (unknown.length > 0) {
+    return unknown.map((key) => ({
+      place: `${definition.name}.${key}`,
+      cause: `the ${definition.name} clone has no "${key}" to seed`,
+      remedy: suggestName(key, keys),
+    }));
+  }
+  return seeders.flatMap((seeder) => addEntries(seeder, layer[seeder.key], [definition.name, seeder.key], state));
+}
+
+function addEntries(seeder: Seeder, entries: unknown, path: string[], state: CloneState): Problem[] {
+  if (entries === undefined) return [];
+  if (!Array.isArray(entries)) {
+    return [{ place: formatPath(path), cause: 'this is not a list', remedy: 'Write a list of records: [{ … }].' }];
+  }
+  const schema = seeder.schema();
+  const problems: Problem[] = [];
+  for (const [position, entry] of entries.entries()) {
+    if (problems.length >= MOST_PROBLEMS) break;
+    const parsed = schema.safeParse(entry);
+    if (!parsed.success) {
+      problems.push(...schemaProblems(schema, parsed.error, [...path, position]));
+      continue;
+    }
+    try {
+      seeder.add(parsed.data, state);
+    } catch (error) {
+      problems.push(...problemsOf(error, formatPath([...path, position])));
+    }
+  }
+  return problems;
+}
+
+/** Seeders share code with operations, so a vendor's refusal also means a bad entry. */
+function problemsOf(error: unknown, place: string): Problem[] {
+  if (error instanceof InputError) return error.at({ place }).problems;
+  if (!(error instanceof Refusal)) throw error;
+  return [{ place, cause: `the service would refuse this: ${error.message}`, remedy: 'Correct the record.' }];
+}

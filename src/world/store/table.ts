@@ -1,0 +1,140 @@
+import type { Fields } from '../../model/json.js';
+import { joinKey, keyOf } from '../../model/state.js';
+import type { Entry } from './bucket.js';
+import { Rows } from './rows.js';
+import { type IndexDefinition, type IndexValue, TableIndex } from './table-index.js';
+
+export interface TableDefinition<Row, IndexName extends string = string> {
+  key: readonly string[];
+  indexes?: Record<IndexName, IndexDefinition<Row>>;
+}
+
+export interface TableWrite<Row> {
+  before: Row | null;
+  after: Row | null;
+  undo(): void;
+}
+
+const EVERY_ROW = Symbol('every row');
+const everyRow: IndexDefinition<unknown> = { by: () => 0 };
+
+/**
+ * The records of one collection. A fork reads through to its parent and keeps only its own changes, so making
+ * one costs the same whatever the parent holds. A parent must not be written to once it has forks.
+ */
+export class Table<Row extends object, IndexName extends string = string> {
+  /** This table's own versions. In a fork, `undefined` hides the parent's record. */
+  private readonly own = new Map<string, Entry<Row> | undefined>();
+  /** Built on first use, so that an index nobody reads costs nothing. */
+  private readonly indexes = new Map<IndexName | typeof EVERY_ROW, TableIndex<Row>>();
+  private nextSerial: number;
+
+  constructor(
+    private readonly definition: TableDefinition<Row, IndexName>,
+    private readonly onWrite?: (write: TableWrite<Row>) => void,
+    private readonly parent?: Table<Row, IndexName>,
+  ) {
+    this.nextSerial = parent?.nextSerial ?? 0;
+  }
+
+  fork(onWrite?: (write: TableWrite<Row>) => void): Table<Row, IndexName> {
+    return new Table(this.definition, onWrite, this);
+  }
+
+  /** Takes the values of the collection's key fields, in their order. */
+  get(...key: IndexValue[]): Row | undefined {
+    return this.entry(joinKey(key))?.row;
+  }
+
+  /** Every record, in order of insertion. */
+  all(): Rows<Row> {
+    return this.rows(EVERY_ROW, 0);
+  }
+
+  by(index: IndexName, value: IndexValue): Rows<Row> {
+    return this.rows(index, value);
+  }
+
+  insert(row: Row): Row {
+    const key = this.keyOf(row);
+    if (this.entry(key)) throw new Error(`There is already a record with the key ${JSON.stringify(key)}.`);
+    return this.put(row);
+  }
+
+  /** Inserts the record, or replaces the one with its key. The record is frozen, since forks share it. */
+  put(row: Row): Row {
+    const key = this.keyOf(row);
+    const serial = this.entry(key)?.serial ?? this.nextSerial++;
+    this.write(key, { row: deepFreeze(row), serial });
+    return row;
+  }
+
+  /** Changes the latest version of `row`, and returns the result. Undefined values in `changes` are skipped. */
+  update(row: Row, changes: Partial<Row>): Row {
+    const key = this.keyOf(row);
+    const current = this.entry(key);
+    if (!current) throw new Error(`There is no record with the key ${JSON.stringify(key)} to update.`);
+    const updated = { ...current.row };
+    for (const field in changes) {
+      const value = changes[field];
+      if (value !== undefined) updated[field] = value;
+    }
+    if (this.keyOf(updated) === key) return this.put(updated);
+    this.delete(row);
+    return this.insert(updated);
+  }
+
+  delete(row: Row): void {
+    const key = this.keyOf(row);
+    if (this.entry(key)) this.write(key, undefined);
+  }
+
+  private keyOf(row: Row): string {
+    return keyOf(this.definition, row as Fields);
+  }
+
+  private entry(key: string): Entry<Row> | undefined {
+    return this.own.get(key) ?? (this.own.has(key) ? undefined : this.parent?.entry(key));
+  }
+
+  private rows(index: IndexName | typeof EVERY_ROW, value: IndexValue): Rows<Row> {
+    return new Rows(this.index(index).bucket(value), (row) => this.entry(this.keyOf(row)));
+  }
+
+  private write(key: string, after: Entry<Row> | undefined): void {
+    const before = this.entry(key);
+    this.set(key, before, after);
+    this.onWrite?.({
+      before: before?.row ?? null,
+      after: after?.row ?? null,
+      undo: () => this.set(key, after, before),
+    });
+  }
+
+  private set(key: string, before: Entry<Row> | undefined, after: Entry<Row> | undefined): void {
+    this.own.set(key, after);
+    for (const index of this.indexes.values()) index.apply(before, after);
+  }
+
+  private index(name: IndexName | typeof EVERY_ROW): TableIndex<Row> {
+    const built = this.indexes.get(name);
+    if (built) return built;
+    const definition = name === EVERY_ROW ? everyRow : this.definition.indexes?.[name];
+    if (!definition) throw new Error(`The collection has no index "${String(name)}".`);
+    const index = new TableIndex<Row>(definition, this.parent?.index(name));
+    if (this.parent) {
+      for (const [key, entry] of this.own) index.apply(this.parent.entry(key), entry);
+    } else {
+      index.load([...this.own.values()].filter((entry) => entry !== undefined));
+    }
+    this.indexes.set(name, index);
+    return index;
+  }
+}
+
+/** One trial's slip in a clone's code must not reach the records that other trials share. */
+function deepFreeze<Value>(value: Value): Value {
+  if (typeof value !== 'object' || value === null || Object.isFrozen(value) || ArrayBuffer.isView(value)) return value;
+  for (const field in value) deepFreeze(value[field]);
+  return Object.freeze(value);
+}

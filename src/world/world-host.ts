@@ -1,0 +1,76 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { plainError } from './default-errors.js';
+import { isLoopback } from './hosts.js';
+import { sendReply, serveClone } from './http.js';
+import type { World } from './world.js';
+
+/** Longer than any client keeps an idle connection, so that we never close one just as the client reuses it. */
+export const KEEP_ALIVE_MS = 30 * 60_000;
+
+/**
+ * A loopback port for each clone. Opening ports is slow beside forking a world, so one host serves many worlds,
+ * one after another.
+ */
+export class WorldHost {
+  /** By clone: `http://127.0.0.1:<port>`. */
+  readonly origins: Record<string, string> = {};
+  private readonly servers: Server[] = [];
+  private attached: World | undefined;
+
+  static async start(clones: readonly string[]): Promise<WorldHost> {
+    const host = new WorldHost();
+    try {
+      for (const clone of clones) await host.listen(clone);
+    } catch (error) {
+      host.close();
+      throw error;
+    }
+    return host;
+  }
+
+  get world(): World | undefined {
+    return this.attached;
+  }
+
+  attach(world: World): void {
+    this.attached = world;
+  }
+
+  /** Drops every connection too, so that nothing meant for this world reaches the next. */
+  detach(): void {
+    this.attached = undefined;
+    for (const server of this.servers) server.closeAllConnections();
+  }
+
+  close(): void {
+    this.detach();
+    for (const server of this.servers) server.close();
+  }
+
+  /** Answers a request for a clone, whether it came to the clone's own port or was routed from the vendor's host. */
+  serve(name: string, origin: string, request: IncomingMessage, response: ServerResponse): void {
+    const clone = this.attached?.clones.get(name);
+    if (clone) serveClone(clone, origin, request, response);
+    else response.destroy();
+  }
+
+  private async listen(clone: string): Promise<void> {
+    const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+      const { host = '' } = request.headers;
+      if (isLoopback(host.replace(/:\d+$/, ''))) {
+        this.serve(clone, `http://${host}`, request, response);
+        return;
+      }
+      // A web page can point a name of its own at 127.0.0.1, but it cannot choose the Host header.
+      sendReply(
+        plainError({ kind: 'forbidden', message: 'A clone answers only to a loopback Host header.' }),
+        response,
+      );
+    });
+    this.servers.push(server);
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    this.origins[clone] = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  }
+}

@@ -1,0 +1,110 @@
+import type { Recorder } from '../model/evidence.js';
+import type { Fields } from '../model/json.js';
+import type { WorldSpec } from '../model/plan.js';
+import type { CollectionState, WorldState } from '../model/state.js';
+import { Clock } from './clock.js';
+import { CloneInstance, type Surroundings } from './clone-instance.js';
+import type { CloneDefinition, CloneState } from './define-clone.js';
+import { FaultSchedule } from './faults.js';
+import { seedClone } from './seeding.js';
+import { WebhookSender } from './webhooks.js';
+
+export type LoadClone = (name: string) => Promise<CloneDefinition>;
+
+interface SeededClone {
+  definition: CloneDefinition;
+  state: CloneState;
+}
+
+/** A world's starting point. It is built once, and every trial forks it. */
+export class SeededWorld {
+  private constructor(
+    readonly spec: WorldSpec,
+    readonly clones: readonly SeededClone[],
+    readonly clock: Clock,
+  ) {}
+
+  /** Throws an `InputError` for an unknown seed or bad Seed State. */
+  static async build(spec: WorldSpec, loadClone: LoadClone): Promise<SeededWorld> {
+    const clock = new Clock(spec.clock === undefined ? undefined : Date.parse(spec.clock));
+    // All of a seed's relative times count from one instant, however long it takes to build.
+    const seedingClock = new Clock(clock.now());
+    const clones: SeededClone[] = [];
+    for (const clone of spec.clones) {
+      const definition = await loadClone(clone.name);
+      clones.push({ definition, state: await seedClone(definition, clone, seedingClock) });
+    }
+    return new SeededWorld(spec, clones, clock);
+  }
+
+  get definitions(): CloneDefinition[] {
+    return this.clones.map((clone) => clone.definition);
+  }
+
+  fork(record: Recorder): World {
+    return new World(this, record);
+  }
+
+  snapshot(): WorldState {
+    return snapshotOf(this.clones);
+  }
+}
+
+/** One trial's private clones, clock and call log. */
+export class World {
+  readonly clock: Clock;
+  readonly webhooks: WebhookSender;
+  readonly clones = new Map<string, CloneInstance>();
+  private readonly startedAt = performance.now();
+
+  constructor(
+    { spec, clones, clock }: SeededWorld,
+    readonly record: Recorder,
+  ) {
+    this.clock = clock;
+    this.webhooks = new WebhookSender(spec.webhookHosts ?? [], (data) =>
+      record({ type: 'event', event: { name: 'webhook', atMs: this.elapsedMs(), data } }),
+    );
+    let calls = 0;
+    const surroundings: Surroundings = {
+      clock,
+      record,
+      webhooks: this.webhooks,
+      nextCall: () => ({ number: ++calls, atMs: this.elapsedMs() }),
+    };
+    for (const { definition, state } of clones) {
+      const faults = spec.faults.filter((fault) => fault.clone === definition.name);
+      const schedule = new FaultSchedule(faults, spec.rateLimit);
+      this.clones.set(definition.name, new CloneInstance(definition, state, schedule, surroundings));
+    }
+  }
+
+  elapsedMs(): number {
+    return Math.round(performance.now() - this.startedAt);
+  }
+
+  /** The records as they are now. */
+  snapshot(): WorldState {
+    return snapshotOf([...this.clones.values()]);
+  }
+
+  /** Resolves when nothing more will be recorded. */
+  async close(): Promise<void> {
+    for (const clone of this.clones.values()) await clone.idle();
+    await this.webhooks.stop();
+  }
+}
+
+function snapshotOf(clones: readonly SeededClone[]): WorldState {
+  return Object.fromEntries(clones.map((clone) => [clone.definition.name, collectionsOf(clone)]));
+}
+
+function collectionsOf({ definition, state }: SeededClone): Record<string, CollectionState> {
+  const collections: Record<string, CollectionState> = {};
+  for (const [name, { key, label, bookkeeping = [], role }] of Object.entries(definition.collections)) {
+    if (role === 'private') continue;
+    const rows = state.db[name]?.all().slice() as Fields[];
+    collections[name] = { key: [...key], label, bookkeeping: [...bookkeeping], derived: role === 'derived', rows };
+  }
+  return collections;
+}

@@ -1,0 +1,55 @@
+import { spawn } from 'node:child_process';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const CLI = join(ROOT, 'dist/cli.js');
+
+// A developer's own keys must never send a test to a real model.
+const MODEL_VARIABLES = /^(ANTHROPIC|OPENAI|GEMINI|GOOGLE|PROOFLOOP|ARCHAL)_/;
+const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !MODEL_VARIABLES.test(name)));
+
+/** A throwaway folder outside the checkout. `files` maps paths to text, or to a value to write as JSON. */
+export function makeProject(files = {}) {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'proofloop-test-')));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    const isRaw = typeof content === 'string' || Buffer.isBuffer(content);
+    writeFileSync(join(folder, path), isRaw ? content : JSON.stringify(content, null, 2));
+  }
+  return folder;
+}
+
+/** Starts a program. `finished` resolves to `{ code, signal, stdout, stderr, json }`. */
+export function start(program, args, { cwd, env } = {}) {
+  const child = spawn(program, args, { cwd, env: { ...inherited, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => {
+      output[name] += text;
+    });
+  }
+  const finished = new Promise((resolve, reject) => {
+    child.on('error', reject);
+    child.on('close', (code, signal) =>
+      resolve({
+        code,
+        signal,
+        ...output,
+        get json() {
+          return JSON.parse(output.stdout);
+        },
+      }),
+    );
+  });
+  return { child, finished };
+}
+
+/** Runs the built command line to its end. */
+export function proofloop(args, options) {
+  return start(process.execPath, [CLI, ...args], options).finished;
+}
