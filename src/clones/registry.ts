@@ -21,6 +21,7 @@ export class CloneRegistry {
       return {
         name,
         hosts: [...new Set([...hosts, ...(known?.hosts ?? [])])],
+        sharedHosts: known?.sharedHosts,
         credentials: { ...known?.credentials, ...credentials },
         keywords: known?.keywords ?? [name],
       };

@@ -109,6 +109,8 @@ export interface ServiceIdentity {
   name: string;
   /** `*.` stands for any subdomain. The first is where the API is. */
   hosts: readonly string[];
+  /** Those of `hosts` that hold no data and that other products need too, such as sign-in. They are never refused. */
+  sharedHosts?: readonly string[];
   /** Environment variables that hold its credentials, each with the dummy that replaces it. */
   credentials: Readonly<Record<string, string>>;
 }
