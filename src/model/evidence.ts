@@ -13,8 +13,10 @@ export interface Call {
   path: string;
   /** The vendor's name for the operation, or null when the clone has none for this path. */
   operation: string | null;
-  /** The operation's MCP tool name, also when it was called over HTTP. */
+  /** The MCP tool that was called. Over HTTP, the operation's first tool. */
   tool: string | null;
+  /** Every tool that stands for this call. Count a tool by these, so that its aliases and REST calls count alike. */
+  tools: readonly string[];
   /** Path, query and body parameters together. */
   input: Fields;
   /** Whether it asked for a change, whatever came of that. */

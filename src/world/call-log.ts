@@ -4,7 +4,7 @@ import { headOf } from '../model/text.js';
 import type { CloneDefinition } from './define-clone.js';
 import type { Dispatch } from './dispatch.js';
 import type { Reply } from './exchange.js';
-import { toolsOf } from './operations.js';
+import { toolNamesOf } from './operations.js';
 
 const LONGEST_LOGGED_RESPONSE = 2000;
 const LONGEST_LOGGED_PARAMETER = 64 * 1024;
@@ -16,6 +16,8 @@ export interface CallPosition {
 
 export function describeCall(clone: string, dispatch: Dispatch, reply: Reply, { number, atMs }: CallPosition): Call {
   const { request, operation, gap, fault, crash } = dispatch;
+  const called = request.mcp ? [request.mcp.tool] : [];
+  const tools = operation ? toolNamesOf(operation) : called;
   const call: Call = {
     number,
     atMs,
@@ -24,7 +26,8 @@ export function describeCall(clone: string, dispatch: Dispatch, reply: Reply, { 
     method: request.method,
     path: request.path,
     operation: operation?.name ?? null,
-    tool: (operation && toolsOf(operation)[0]?.name) ?? null,
+    tool: called[0] ?? tools[0] ?? null,
+    tools,
     input: loggedInput(dispatch.parameters),
     write: dispatch.isWrite,
     status: reply.status,

@@ -49,14 +49,17 @@ export class Dispatch {
   get isWrite(): boolean {
     const declared = this.operation?.writes;
     if (declared !== undefined) return typeof declared === 'function' ? declared(this.parameters) : declared;
-    return this.definition.isWrite?.(this.request) ?? !['GET', 'HEAD', 'OPTIONS'].includes(this.request.method);
+    // A clone tells by the vendor's path, and a tool that it lacks has none.
+    const isUnknownTool = this.request.mcp && !this.operation;
+    const told = isUnknownTool ? undefined : this.definition.isWrite?.(this.request);
+    return told ?? !['GET', 'HEAD', 'OPTIONS'].includes(this.request.method);
   }
 
   private route(): Awaitable<Reply> {
     const { method, path, mcp, body } = this.request;
     const operations = OperationIndex.of(this.definition);
     if (mcp) {
-      this.operation = operations.named(mcp.operation);
+      this.operation = mcp.operation === undefined ? undefined : operations.named(mcp.operation);
       return this.answer(mcp.input);
     }
     if (body.length > LARGEST_BODY_BYTES) {
@@ -79,6 +82,9 @@ export class Dispatch {
   private answer(parameters: Fields): Awaitable<Reply> {
     this.parameters = parameters;
     const { definition, operation, fault, request, exchange } = this;
+    const trouble = request.mcp?.trouble;
+    if (trouble?.kind === 'gap') throw new Gap(trouble.message);
+    if (trouble) return this.explain(trouble);
     if (!operation) {
       this.gap = `the endpoint ${request.method} ${request.path}`;
       return this.explain({ kind: 'unknown-endpoint', message: this.gapMessage() });

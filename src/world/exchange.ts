@@ -13,7 +13,18 @@ export interface CloneRequest {
   /** Where the client thinks the service is: the clone's loopback origin, or the vendor's when routed. */
   origin: string;
   /** Set for an MCP tool call, whose operation and parameters are already known. */
-  mcp?: { operation: string; input: Fields };
+  mcp?: ToolCall;
+}
+
+export interface ToolCall {
+  /** The name that the client called. */
+  tool: string;
+  /** Missing when no operation fits the call. */
+  operation?: string;
+  /** The arguments, under the operation's names for them. */
+  input: Fields;
+  /** Why the call cannot be carried out. For a gap, the message says what the clone lacks. */
+  trouble?: Trouble;
 }
 
 export interface ReplyOptions {

@@ -32,6 +32,18 @@ export function toolsOf(operation: Operation): ToolDeclaration[] {
   return typeof tool === 'string' ? [{ name: tool }] : [tool].flat();
 }
 
+const toolNames = new WeakMap<Operation, readonly string[]>();
+
+/** Every logged call carries these, so they are worked out once. */
+export function toolNamesOf(operation: Operation): readonly string[] {
+  let names = toolNames.get(operation);
+  if (!names) {
+    names = [...new Set(toolsOf(operation).map((tool) => tool.name))];
+    toolNames.set(operation, names);
+  }
+  return names;
+}
+
 /** Finds a clone's operations and their schemas. One is built for each clone and shared by all its worlds. */
 export class OperationIndex {
   private static readonly built = new WeakMap<CloneDefinition, OperationIndex>();
@@ -53,8 +65,8 @@ export class OperationIndex {
     routes.sort((a, b) => a.looseness.localeCompare(b.looseness));
     for (const { method, template, operation } of routes) {
       this.router.add(method, template.replace(/\{(\w+)\+\}/g, ':$1{.+}').replace(/\{(\w+)\}/g, ':$1'), operation);
-      this.byName.set(operation.name, operation);
     }
+    for (const operation of operations) this.byName.set(operation.name, operation);
   }
 
   named(name: string): Operation | undefined {
