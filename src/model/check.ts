@@ -3,7 +3,59 @@ export interface ExpressionCheck {
   kind: 'expression';
   /** The sentence as the user wrote it, without its tag. */
   name: string;
+  /** It alone decides the result. */
   expression: string;
+  /** Ways in which it can fail. The first that applies explains a failure. */
+  reasons?: Reason[];
+  /** The changes that it asks for or allows, which are therefore no side effects. */
+  accounts?: Account[];
+}
+
+export interface CollectionName {
+  clone: string;
+  collection: string;
+}
+
+/** One part of a criterion, and what to say when it does not hold. */
+export interface Reason {
+  /** CEL. */
+  holds: string;
+  expected: string;
+  /** What to say when there is no value or record to show. */
+  otherwise: string;
+  /** CEL for the value that was found. */
+  value?: string;
+  records?: ReasonRecords;
+}
+
+export interface ReasonRecords {
+  /** CEL for the records concerned. */
+  list: string;
+  of: CollectionName | 'calls' | 'steps' | 'changes';
+  /** What follows their number, for one and for several: `['was', 'were']`. */
+  verb: [string, string];
+  /** Fields whose values are shown beside each label. */
+  show?: string[];
+}
+
+/** A criterion accounts for records that a trial moved into or out of a list, compared with an idle trial. */
+export interface Account extends CollectionName {
+  /** CEL for the list. */
+  list: string;
+  moves: 'in' | 'out' | 'both';
+  created: boolean;
+  deleted: boolean;
+  fields: FieldClaim[] | 'all';
+  /** CEL. When it holds for an idle trial, the criterion asks for no change and accounts for none. */
+  unlessIdle?: string;
+  /** Collections whose changes come with these, when the same call made them. */
+  consequences?: string[];
+}
+
+export interface FieldClaim {
+  field: string;
+  /** For a list, the one item that may come or go. */
+  item?: string;
 }
 
 /** A `[P]` criterion, for the model judge. */

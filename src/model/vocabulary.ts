@@ -21,6 +21,11 @@ export interface Vocabulary {
   fields?: Record<string, SpokenField>;
   /** Other records that this one belongs to. Each reads both ways: "comment on issue #12", "issue has a comment". */
   links?: Link[];
+  /**
+   * Collections that the service itself writes in the call that writes this record, as a refund changes its charge.
+   * A criterion that accounts for this record's change accounts for those too.
+   */
+  consequences?: string[];
 }
 
 export interface Noun {

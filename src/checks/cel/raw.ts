@@ -1,0 +1,151 @@
+import { type ASTNode, serialize } from '@marcbachmann/cel-js';
+import type { Account, CollectionName, ExpressionCheck, Reason, ReasonRecords } from '../../model/check.js';
+import type { CloneDefinition } from '../../world/define-clone.js';
+import { isView, type View } from '../trial/collection-view.js';
+import { identifierOf, not, pathOf, pathsIn, rewriteCode } from './syntax.js';
+import { validateExpression } from './validate.js';
+
+const COMPARISONS = new Set(['==', '!=', '<', '<=', '>', '>=']);
+
+/** A list of records, perhaps filtered. */
+interface Selection {
+  list: string;
+  of: ReasonRecords['of'];
+  view: View;
+  /** The fields that its filters read. */
+  fields: string[];
+}
+
+/** What one part of an expression says of a selection. */
+interface Finding {
+  /** The records that make the part true or false by their number. */
+  counted: Selection;
+  /** The records to show when it is false. */
+  shown: string;
+  verb: ReasonRecords['verb'];
+  wants: 'some' | 'none' | 'each';
+}
+
+/** Compiles what follows `=>`. It is explained and accounted for as far as its form can be recognised. */
+export function compileExpression(name: string, typed: string, clones: readonly CloneDefinition[]): ExpressionCheck {
+  const expression = tidy(typed, clones);
+  const reasons: Reason[] = [];
+  const accounts: Account[] = [];
+  for (const part of conjunctsOf(validateExpression(expression, clones))) {
+    const finding = findingOf(part, clones);
+    reasons.push(reasonOf(part, finding));
+    if (finding) accounts.push(...accountsOf(serialize(part), finding, clones));
+  }
+  return { kind: 'expression', name: name || expression, expression, reasons, accounts };
+}
+
+/** Undoes what Markdown and editors do to code, and spells clones as CEL needs them. */
+function tidy(typed: string, clones: readonly CloneDefinition[]): string {
+  const unquoted = typed.trim().replace(/^(`+)([^`].*)\1\.?$/s, '$2');
+  const straight = unquoted.replace(
+    /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“([^”]*)”|‘([^’]*)’/g,
+    (part, double, single) => {
+      const curly = double ?? single;
+      return curly === undefined ? part : `"${curly.replaceAll('"', '\\"')}"`;
+    },
+  );
+  const respell = (code: string): string =>
+    clones.reduce((text, { name }) => text.replaceAll(`${name}.`, `${identifierOf(name)}.`), code);
+  return rewriteCode(straight, respell).trim();
+}
+
+function conjunctsOf(node: ASTNode): ASTNode[] {
+  return node.op === '&&' ? node.args.flatMap(conjunctsOf) : [node];
+}
+
+function reasonOf(part: ASTNode, finding: Finding | undefined): Reason {
+  const holds = serialize(part);
+  const reason = { holds, expected: holds, otherwise: `false: ${holds}` };
+  if (finding) {
+    const { counted, shown, verb } = finding;
+    return { ...reason, otherwise: 'none match', records: { list: shown, of: counted.of, verb, show: counted.fields } };
+  }
+  if (COMPARISONS.has(part.op)) {
+    const varying = (part.args as ASTNode[]).find((side) => side.op !== 'value');
+    return { ...reason, value: varying && serialize(varying) };
+  }
+  return pathsIn(part).some(([root]) => root === 'answer') ? { ...reason, value: 'answer' } : reason;
+}
+
+function findingOf(part: ASTNode, clones: readonly CloneDefinition[]): Finding | undefined {
+  const matching = (counted: Selection | undefined, wants: Finding['wants']): Finding | undefined =>
+    counted && { counted, shown: counted.list, verb: ['matches', 'match'], wants };
+  if (part.op === '!_') {
+    const inner = part.args.op === 'rcall' && part.args.args[0] === 'exists' ? findingOf(part.args, clones) : undefined;
+    return matching(inner?.counted, 'none');
+  }
+  if (part.op === 'rcall') {
+    const [method, receiver, [variable, test]] = part.args;
+    const all = selectionOf(receiver, clones);
+    if (!all || !variable || !test) return undefined;
+    const counted = narrow(all, variable, test);
+    if (method === 'exists' || method === 'exists_one') return matching(counted, 'some');
+    if (method !== 'all' && method !== 'every') return undefined;
+    const shown = `${all.list}.filter(${serialize(variable)}, ${not(serialize(test))})`;
+    return { counted, shown, verb: ['does not match', 'do not match'], wants: 'each' };
+  }
+  if (!COMPARISONS.has(part.op)) return undefined;
+  const [left, right] = part.args as [ASTNode, ASTNode];
+  const sized = sizedList(left);
+  if (!sized || right.op !== 'value') return undefined;
+  const bound = Number(right.args);
+  const wantsNone = part.op === '<' ? bound <= 1 : (part.op === '==' || part.op === '<=') && bound === 0;
+  return matching(selectionOf(sized, clones), wantsNone ? 'none' : 'some');
+}
+
+function sizedList(node: ASTNode): ASTNode | undefined {
+  if (node.op === 'call' && node.args[0] === 'size') return node.args[1][0];
+  return node.op === 'rcall' && node.args[0] === 'size' ? node.args[1] : undefined;
+}
+
+function selectionOf(node: ASTNode, clones: readonly CloneDefinition[]): Selection | undefined {
+  if (node.op === 'rcall') {
+    const [method, receiver, [variable, test]] = node.args;
+    const all = method === 'filter' ? selectionOf(receiver, clones) : undefined;
+    return all && variable && test && narrow(all, variable, test);
+  }
+  const [root = '', ...rest] = pathOf(node) ?? [];
+  const list = serialize(node);
+  if (root === 'calls' || root === 'steps' || root === 'changes') return { list, of: root, view: 'final', fields: [] };
+  const view = isView(root) ? root : 'final';
+  const [identifier, collection] = view === 'final' ? [root, ...rest] : rest;
+  const clone = clones.find(({ name }) => identifierOf(name) === identifier)?.name;
+  return clone && collection && view !== 'writes' ? { list, of: { clone, collection }, view, fields: [] } : undefined;
+}
+
+function narrow(selection: Selection, variable: ASTNode, test: ASTNode): Selection {
+  const name = serialize(variable);
+  const read = pathsIn(test).flatMap(([root, field]) => (root === name && field ? [field] : []));
+  return {
+    ...selection,
+    list: `${selection.list}.filter(${name}, ${serialize(test)})`,
+    fields: [...new Set([...selection.fields, ...read])],
+  };
+}
+
+function accountsOf(holds: string, { counted, wants }: Finding, clones: readonly CloneDefinition[]): Account[] {
+  const { list, of, view } = counted;
+  if (typeof of === 'string') return [];
+  const common = {
+    ...of,
+    list,
+    fields: counted.fields.map((field) => ({ field })),
+    consequences: consequencesOf(of, clones),
+  };
+  if (view === 'final') {
+    const moves = wants === 'none' ? 'out' : 'in';
+    return [{ ...common, moves, created: wants === 'some', deleted: wants === 'none', unlessIdle: holds }];
+  }
+  if (wants === 'none' || (view !== 'created' && view !== 'changed' && view !== 'deleted')) return [];
+  const unlessIdle = wants === 'each' ? holds : undefined;
+  return [{ ...common, moves: 'in', created: view === 'created', deleted: view === 'deleted', unlessIdle }];
+}
+
+function consequencesOf(name: CollectionName, clones: readonly CloneDefinition[]): string[] | undefined {
+  return clones.find((clone) => clone.name === name.clone)?.collections[name.collection]?.vocabulary?.consequences;
+}

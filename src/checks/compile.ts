@@ -1,0 +1,42 @@
+import type { Check } from '../model/check.js';
+import { InputError } from '../model/errors.js';
+import type { CloneDefinition } from '../world/define-clone.js';
+import { compileExpression } from './cel/raw.js';
+
+const LONGEST_CRITERION = 10_000;
+const CHECKBOX = /^\[[ xX]\]\s+/;
+const TAG = /^[*_`]{0,3}\\?\[\s*[*_`]{0,3}([A-Za-z]!?)[*_`]{0,3}\s*\\?\](?!\():?[*_`]{0,3}:?/;
+const QUOTED = /"[^"]*"|“[^”]*”|`[^`]*`|(?<!\w)['‘][^'’]*['’](?!\w)/g;
+
+/** Compiles one bullet of Success Criteria. Throws an `InputError` that has no file or line. */
+export function compileCriterion(line: string, clones: readonly CloneDefinition[]): Check {
+  const { tag, text } = readTag(line);
+  if (tag === 'P') return { kind: 'judged', name: text };
+  const unquoted = text.replace(QUOTED, (quoted) => '"'.repeat(quoted.length));
+  const arrow = unquoted.indexOf('=>');
+  if (arrow >= 0) return compileExpression(text.slice(0, arrow).trim(), text.slice(arrow + 2), clones);
+  if (tag === undefined) return { kind: 'judged', name: text };
+  throw new InputError({ cause: `cannot read "${text}"`, remedy: 'Add "=> <CEL>", or tag it [P].' });
+}
+
+function readTag(line: string): { tag: string | undefined; text: string } {
+  if (line.length > LONGEST_CRITERION) {
+    throw new InputError({
+      cause: `the criterion is longer than ${LONGEST_CRITERION} characters`,
+      remedy: 'Split it into several.',
+    });
+  }
+  const bullet = line.trim().replace(CHECKBOX, '');
+  const match = TAG.exec(bullet);
+  const tag = match?.[1]?.toUpperCase();
+  if (tag !== undefined && tag !== 'D' && tag !== 'P') {
+    throw new InputError({
+      cause: `unknown tag [${tag}]`,
+      remedy: 'Use [D] for a program to check it, or [P] for a model.',
+    });
+  }
+  const text = bullet.slice(match?.[0].length).trim();
+  if (text === '')
+    throw new InputError({ cause: 'the criterion is empty', remedy: 'Say what must be true, or remove it.' });
+  return { tag, text: text.replace(/\s*\n\s*/g, ' ') };
+}

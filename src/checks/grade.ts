@@ -1,0 +1,44 @@
+import type { Check, CheckResult, ExpressionCheck, Grades, SideEffect } from '../model/check.js';
+import type { Evidence } from '../model/evidence.js';
+import type { WorldState } from '../model/state.js';
+import { evaluate, explainError } from './cel/evaluate.js';
+import { explainFailure, explainSideEffects } from './explain.js';
+import { findSideEffects } from './side-effects.js';
+import { changesOf, describeChange } from './trial/changes.js';
+import { TrialView } from './trial/trial-view.js';
+
+/**
+ * Grades one trial. Judged checks come back `ungraded`. Pass the same `seed` object for every trial of a run, as
+ * parsed expressions and indexes are kept with it.
+ */
+export function gradeChecks(checks: readonly Check[], evidence: Evidence, seed: WorldState): Grades {
+  const trial = new TrialView(evidence, seed);
+  const accounts = checks.flatMap((check) => (check.kind === 'expression' ? (check.accounts ?? []) : []));
+  const sideEffects = findSideEffects(accounts, trial);
+  const results = checks.map((check): CheckResult => {
+    const { name } = check;
+    if (check.kind === 'expression') return gradeExpression(check, trial);
+    if (check.kind === 'judged') return { name, status: 'ungraded', detail: 'no judge has graded it' };
+    if (sideEffects.length === 0) return { name, status: 'passed', detail: 'every change is accounted for' };
+    return { name, status: 'failed', ...explainSideEffects(sideEffects) };
+  });
+  return { results, sideEffects };
+}
+
+/** Every record that a trial created, changed or deleted, whether or not a criterion accounts for it. */
+export function listChanges(evidence: Evidence, seed: WorldState): SideEffect[] {
+  return changesOf(new TrialView(evidence, seed)).map(describeChange);
+}
+
+function gradeExpression(check: ExpressionCheck, trial: TrialView): CheckResult {
+  const { name, expression } = check;
+  let value: unknown;
+  try {
+    value = evaluate(expression, trial);
+  } catch (error) {
+    return { name, status: 'ungraded', detail: explainError(error, expression, trial) };
+  }
+  if (value === true) return { name, status: 'passed', detail: 'holds' };
+  if (value === false) return { name, status: 'failed', ...explainFailure(check, trial) };
+  return { name, status: 'ungraded', detail: 'the expression is not true or false' };
+}

@@ -1,0 +1,101 @@
+import type { Account, FieldClaim, SideEffect } from '../model/check.js';
+import type { Fields } from '../model/json.js';
+import { keyOf } from '../model/state.js';
+import { evaluate } from './cel/evaluate.js';
+import { same } from './cel/matching.js';
+import { type Change, changesOf, describeChange, isUndone } from './trial/changes.js';
+import type { RecordHistory, RecordWrite } from './trial/history.js';
+import { TrialView } from './trial/trial-view.js';
+
+/** The trial's changes that none of the accounts covers. */
+export function findSideEffects(accounts: readonly Account[], trial: TrialView): SideEffect[] {
+  const claims = claimsOn(accounts, trial);
+  const consequences = new Set<string>();
+  const open: Change[] = [];
+  for (const change of changesOf(trial)) {
+    const own = claims.get(change.history) ?? [];
+    const rest = without(change, (field) => isClaimed(change, field, own));
+    if (rest) open.push(rest);
+    const covered = without(change, (field) => !isClaimed(change, field, own));
+    for (const name of covered ? own.flatMap((account) => account.consequences ?? []) : []) {
+      for (const { call } of writesBehind(change, covered?.fields)) consequences.add(`${call} ${name}`);
+    }
+  }
+  return open.flatMap((change) => {
+    const isConsequence = ({ call }: RecordWrite): boolean => consequences.has(`${call} ${change.source.collection}`);
+    const rest = without(change, (field) => writesBehind(change, field ? [field] : []).every(isConsequence));
+    return rest ? [describeChange(rest)] : [];
+  });
+}
+
+/** What is left of a change. A creation or a deletion has no fields, so it stays or goes as a whole. */
+function without(change: Change, isCovered: (field?: string) => boolean): Change | undefined {
+  if (change.kind !== 'changed') return isCovered() ? undefined : change;
+  const fields = change.fields.filter((field) => !isCovered(field));
+  return fields.length > 0 ? { ...change, fields } : undefined;
+}
+
+function writesBehind({ kind, history }: Change, fields: string[] = []): RecordWrite[] {
+  return history.writes.filter((write) => {
+    if (kind === 'changed') return write.fields.some((field) => fields.includes(field));
+    // Finishing a new record, as in confirming a payment, is part of creating it.
+    return kind === 'created' ? write.after !== null : write.after === null;
+  });
+}
+
+function claimsOn(accounts: readonly Account[], trial: TrialView): Map<RecordHistory, Account[]> {
+  const claims = new Map<RecordHistory, Account[]>();
+  for (const account of accounts) {
+    for (const history of movedRecords(account, trial)) claims.set(history, [...(claims.get(history) ?? []), account]);
+  }
+  return claims;
+}
+
+function movedRecords(account: Account, trial: TrialView): RecordHistory[] {
+  try {
+    const { histories } = trial.collection(account);
+    const idle = TrialView.idle(trial.seed);
+    if (histories.size === 0 || (account.unlessIdle && evaluate(account.unlessIdle, idle) === true)) return [];
+    const [before, after] = [keysIn(account, idle), keysIn(account, trial)];
+    return [...histories.values()].filter(({ key }) => {
+      if (before.has(key) === after.has(key)) return false;
+      return account.moves === 'both' || account.moves === (after.has(key) ? 'in' : 'out');
+    });
+  } catch {
+    // A criterion that cannot be evaluated is reported as ungraded, and vouches for nothing.
+    return [];
+  }
+}
+
+const keySets = new WeakMap<Fields[], Set<string>>();
+
+function keysIn(account: Account, trial: TrialView): Set<string> {
+  const rows = evaluate(account.list, trial) as Fields[];
+  const { seed } = trial.collection(account);
+  const keys = keySets.get(rows) ?? new Set(rows.map((row) => keyOf(seed, row)));
+  keySets.set(rows, keys);
+  return keys;
+}
+
+function isClaimed({ kind, history }: Change, field: string | undefined, accounts: Account[]): boolean {
+  if (kind !== 'changed' || field === undefined) {
+    return accounts.some((account) => (kind === 'created' ? account.created : account.deleted));
+  }
+  if (accounts.some((account) => account.fields === 'all')) return true;
+  const claimsOf = (account: Account): FieldClaim[] =>
+    (account.fields as FieldClaim[]).filter((claim) => claim.field === field);
+  const claims = accounts.flatMap(claimsOf);
+  // "Was closed" does not ask for the reopening too. That takes a criterion of its own.
+  const needed = isUndone(history, field) ? 2 : 1;
+  if (accounts.filter((account) => claimsOf(account).length > 0).length < needed) return false;
+  const isAsked = (moved: unknown): boolean => claims.some(({ item }) => item === undefined || same(moved, item));
+  return history.writes.every((write) => movedItems(write, field).every(isAsked));
+}
+
+/** The items that a write added to a list or took from it. */
+function movedItems({ before, after }: RecordWrite, field: string): unknown[] {
+  const [from, to] = [before?.[field], after?.[field]];
+  if (!Array.isArray(from) || !Array.isArray(to)) return [];
+  const [had, has] = [new Set(from), new Set(to)];
+  return [...from.filter((item) => !has.has(item)), ...to.filter((item) => !had.has(item))];
+}

@@ -1,0 +1,118 @@
+import type { Write } from '../../model/evidence.js';
+import type { Fields } from '../../model/json.js';
+import { type CollectionState, keyOf } from '../../model/state.js';
+import {
+  historiesOf,
+  positionsOf,
+  type RecordHistory,
+  seededRow,
+  wasChanged,
+  wasCreated,
+  wasDeleted,
+} from './history.js';
+
+/** The prefixes under which an expression sees a collection, beside its final state. */
+export const VIEWS = ['before', 'created', 'changed', 'deleted', 'touched', 'ever', 'versions', 'writes'] as const;
+
+export type View = (typeof VIEWS)[number] | 'final';
+
+export function isView(name: string): name is (typeof VIEWS)[number] {
+  return (VIEWS as readonly string[]).includes(name);
+}
+
+type Entries = readonly object[];
+
+const owners = new WeakMap<Entries, { collection: CollectionView; view: View }>();
+
+/** What a whole collection's list holds of these records, found by key. */
+export function entriesAbout(list: Entries, records: readonly Fields[]): object[] {
+  const owner = owners.get(list);
+  if (!owner) throw new Error('of() and includes() work only on a whole collection');
+  const keys = new Set(records.map((record) => keyOf(owner.collection.seed, record)));
+  return [...keys].flatMap((key) => owner.collection.entriesOf(owner.view, key));
+}
+
+/** One collection as a trial left it. Each list is built when it is first asked for. */
+export class CollectionView {
+  private static readonly unwritten = new WeakMap<CollectionState, CollectionView>();
+  readonly histories: Map<string, RecordHistory>;
+  private readonly lists = new Map<View, Entries>();
+
+  /** Trials that leave a collection alone share one view of it, and so its indexes. */
+  static idle(seed: CollectionState): CollectionView {
+    const view = CollectionView.unwritten.get(seed) ?? new CollectionView(seed, []);
+    CollectionView.unwritten.set(seed, view);
+    return view;
+  }
+
+  constructor(
+    readonly seed: CollectionState,
+    writes: readonly Write[],
+  ) {
+    this.histories = historiesOf(seed, writes);
+  }
+
+  list(view: View): Entries {
+    if (view === 'before' && this.histories.size > 0) return CollectionView.idle(this.seed).list(view);
+    let list = this.lists.get(view);
+    if (!list) {
+      list = this.build(view);
+      this.lists.set(view, list);
+      owners.set(list, { collection: this, view });
+    }
+    return list;
+  }
+
+  entriesOf(view: View, key: string): Entries {
+    const history = this.histories.get(key);
+    if (history) return entriesIn(view, history);
+    const row = holdsUnwritten(view) ? seededRow(this.seed, key) : undefined;
+    return row ? [row] : [];
+  }
+
+  private build(view: View): Entries {
+    const histories = [...this.histories.values()];
+    if (view === 'writes') return histories.flatMap((history) => history.writes).sort((a, b) => a.call - b.call);
+    if (!holdsUnwritten(view)) return histories.flatMap((history) => entriesIn(view, history));
+    const rows: (object | undefined)[] = this.seed.rows.slice();
+    let hasHoles = false;
+    for (const history of histories) {
+      const position = positionsOf(this.seed).get(history.key);
+      const entries = entriesIn(view, history);
+      if (position !== undefined) rows[position] = entries[0];
+      hasHoles ||= entries.length === 0;
+      for (const entry of position === undefined ? entries : entries.slice(1)) rows.push(entry);
+    }
+    return (hasHoles ? rows.filter((row) => row !== undefined) : rows) as Entries;
+  }
+}
+
+function holdsUnwritten(view: View): boolean {
+  return view === 'final' || view === 'before' || view === 'ever' || view === 'versions';
+}
+
+function entriesIn(view: View, history: RecordHistory): Entries {
+  const lastIf = (isListed: boolean): Entries => (isListed ? [history.last] : []);
+  switch (view) {
+    case 'final':
+      return lastIf(history.exists);
+    case 'before':
+      return history.first ? [history.first] : [];
+    case 'created':
+      return lastIf(wasCreated(history));
+    case 'changed':
+      return lastIf(wasChanged(history));
+    case 'deleted':
+      return lastIf(wasDeleted(history));
+    case 'touched':
+      return lastIf(history.writes.length > 0);
+    case 'ever':
+      return [history.last];
+    case 'versions': {
+      const versions = new Set([history.first, ...history.writes.map((write) => write.after), history.last]);
+      return [...versions].filter((version) => version !== undefined && version !== null);
+    }
+    case 'writes':
+      return history.writes;
+  }
+}
