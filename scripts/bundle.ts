@@ -10,6 +10,7 @@ const ENTRY_POINTS = {
   cli: 'src/cli/main.ts',
   index: 'src/index.ts',
   harness: 'src/kit/harness.ts',
+  'mcp-stdio': 'src/world/mcp/stdio-bridge.ts',
 };
 
 /**

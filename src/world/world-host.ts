@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { CloneInstance } from './clone-instance.js';
 import { plainError } from './default-errors.js';
 import { isLoopback } from './hosts.js';
 import { sendReply, serveClone } from './http.js';
@@ -8,6 +9,8 @@ import type { World } from './world.js';
 
 /** Longer than any client keeps an idle connection, so that we never close one just as the client reuses it. */
 export const KEEP_ALIVE_MS = 30 * 60_000;
+
+const MCP_PATH = /^\/mcp\/?(\?|$)/;
 
 /**
  * A loopback port for each clone. Opening ports is slow beside forking a world, so one host serves many worlds,
@@ -52,8 +55,17 @@ export class WorldHost {
   /** Answers a request for a clone, whether it came to the clone's own port or was routed from the vendor's host. */
   serve(name: string, origin: string, request: IncomingMessage, response: ServerResponse): void {
     const clone = this.attached?.clones.get(name);
-    if (clone) serveClone(clone, origin, request, response);
-    else response.destroy();
+    if (!clone) response.destroy();
+    else if (MCP_PATH.test(request.url ?? '')) this.serveMcp(clone, origin, request, response);
+    else serveClone(clone, origin, request, response);
+  }
+
+  /** The MCP library is large, so only a run that uses it loads it. */
+  private serveMcp(clone: CloneInstance, origin: string, request: IncomingMessage, response: ServerResponse): void {
+    void import('./mcp/serve-mcp.js').then(({ serveMcp }) => {
+      // The trial may have ended meanwhile.
+      if (!request.socket.destroyed) serveMcp(clone, origin, request, response).catch(() => response.destroy());
+    });
   }
 
   private async listen(clone: string): Promise<void> {
