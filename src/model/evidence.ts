@@ -90,6 +90,8 @@ export interface Evidence {
   connections: Connection[];
   events: TrialEvent[];
   answer: string;
+  /** The subject wrote more than is kept, so the answer is not whole. */
+  isAnswerCut?: boolean;
   /** Null when the subject reported none, which is not the same as zero. */
   usage: Usage | null;
 }
@@ -100,7 +102,7 @@ export type EvidenceEntry =
   | { type: 'call'; call: Call; writes: Write[] }
   | { type: 'connection'; connection: Connection }
   | { type: 'event'; event: TrialEvent }
-  | { type: 'answer'; answer: string }
+  | { type: 'answer'; answer: string; isCut?: boolean }
   | { type: 'usage'; usage: Usage };
 
 export type Recorder = (entry: EvidenceEntry) => void;
@@ -126,6 +128,7 @@ export function addEntry(evidence: Evidence, entry: EvidenceEntry): void {
       break;
     case 'answer':
       evidence.answer = entry.answer;
+      evidence.isAnswerCut = entry.isCut;
       break;
     case 'usage':
       evidence.usage = entry.usage;

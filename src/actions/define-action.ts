@@ -1,0 +1,49 @@
+import type { Recorder, StepResult } from '../model/evidence.js';
+import type { Json } from '../model/json.js';
+import type { Environment, ProcessResult, ProcessSpec } from '../system/process/run-process.js';
+import type { Redactor } from '../system/redactor.js';
+import type { World } from '../world/world.js';
+
+/** Where a trial's processes run: cut off from the real services and pointed at this trial's clones. */
+export interface SubjectSpace {
+  /** A private folder that is removed after the run. Trials take turns in it. */
+  readonly folder: string;
+  /** The environment for a process that has `own` variables. Their values may hold `${NAME}`. */
+  environmentFor(own: Readonly<Record<string, string>>): Environment;
+  run(spec: ProcessSpec): Promise<ProcessResult>;
+}
+
+export interface PrepareContext {
+  /** proofloop's own environment, with its real keys. */
+  environment: Environment;
+  redactor: Redactor;
+  signal: AbortSignal;
+}
+
+export interface ActionContext extends PrepareContext {
+  runId: string;
+  /** From 1. */
+  trial: number;
+  world: World;
+  subject: SubjectSpace;
+  record: Recorder;
+}
+
+export interface ActionResult extends Pick<StepResult, 'status' | 'detail' | 'remedy'> {
+  output?: Json;
+  /** Chooses the next node among the node's `cases`. */
+  case?: string;
+}
+
+/** One named step of a plan. */
+export interface Action<Params = never> {
+  name: string;
+  /** Runs once for each node, before any trial. An `InputError` here stops the command with nothing run. */
+  prepare?(params: Params, context: PrepareContext): void | Promise<void>;
+  /** Whatever it throws is our fault and not the subject's, so the step is `broken`. It must heed `signal`. */
+  run(params: Params, context: ActionContext): ActionResult | Promise<ActionResult>;
+}
+
+export function defineAction<Params>(action: Action<Params>): Action<Params> {
+  return action;
+}

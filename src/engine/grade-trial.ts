@@ -1,0 +1,79 @@
+import { gradeChecks } from '../checks/grade.js';
+import type { Check, CheckResult } from '../model/check.js';
+import type { Call, Evidence } from '../model/evidence.js';
+import type { ToolTally, TrialResult, Verdict } from '../model/run.js';
+import { headOf } from '../model/text.js';
+import { assessHealth } from './health.js';
+import type { PreparedPlan } from './prepare.js';
+import type { TrialEvidence } from './trial.js';
+
+const MOST_FAILED_CALLS = 10;
+const LONGEST_CALL_ERROR = 300;
+
+const NOTHING_CHECKED: CheckResult = {
+  name: 'The task has criteria',
+  status: 'ungraded',
+  detail: 'it has none, so nothing shows that it was done. Write a scenario with Success Criteria.',
+};
+
+export async function gradeTrial(
+  { plan, seed }: PreparedPlan,
+  trial: number,
+  { evidence, durationMs }: TrialEvidence,
+): Promise<TrialResult> {
+  const { results, sideEffects } = gradeChecks(plan.checks, evidence, seed);
+  const graded = results.map((result, position) => withWholeAnswer(result, plan.checks[position] as Check, evidence));
+  const checks = graded.length > 0 ? graded : [NOTHING_CHECKED];
+  const failedSteps = evidence.steps
+    .filter((step) => step.status === 'failed')
+    .map(({ intent, detail }): CheckResult => ({ name: intent, status: 'failed', detail }));
+  const verdict = verdictOf([...checks, ...failedSteps]);
+  const { healthProblems, notes } = assessHealth(plan, evidence, verdict === 'failed');
+  return {
+    trial,
+    verdict: healthProblems.length > 0 ? 'inconclusive' : verdict,
+    healthProblems,
+    notes,
+    checks,
+    failedSteps,
+    sideEffects,
+    durationMs,
+    tools: tallyTools(evidence.calls),
+    failedCalls: evidence.calls
+      .filter((call) => call.error !== null)
+      .slice(0, MOST_FAILED_CALLS)
+      .map((call) => ({ tool: toolOf(call), error: headOf(String(call.error), LONGEST_CALL_ERROR) })),
+    connections: evidence.connections,
+    usage: evidence.usage,
+  };
+}
+
+function verdictOf(results: readonly CheckResult[]): Verdict {
+  if (results.some(({ status }) => status === 'failed')) return 'failed';
+  return results.every(({ status }) => status === 'passed') ? 'passed' : 'inconclusive';
+}
+
+/** What was cut from the answer could have turned the result either way. */
+function withWholeAnswer(result: CheckResult, check: Check, { isAnswerCut }: Evidence): CheckResult {
+  if (!isAnswerCut || check.kind !== 'expression' || !/\banswer\b/.test(check.expression)) return result;
+  return {
+    name: result.name,
+    status: 'ungraded',
+    detail: 'the answer is too long to keep whole. Send logs to stderr.',
+  };
+}
+
+function toolOf(call: Call): string {
+  return call.tool ?? call.operation ?? `unsupported ${call.clone} call`;
+}
+
+function tallyTools(calls: readonly Call[]): Record<string, ToolTally> {
+  const tools = new Map<string, ToolTally>();
+  for (const call of calls) {
+    const tally = tools.get(toolOf(call)) ?? { calls: 0, errors: 0 };
+    tally.calls += 1;
+    if (call.error !== null) tally.errors += 1;
+    tools.set(toolOf(call), tally);
+  }
+  return Object.fromEntries(tools);
+}

@@ -1,0 +1,99 @@
+import type { Call, Connection, Evidence, StepResult } from '../model/evidence.js';
+import type { Plan } from '../model/plan.js';
+import type { Finding } from '../model/run.js';
+import { MOST_CALLS } from './trial.js';
+
+export interface TrialHealth {
+  healthProblems: Finding[];
+  notes: Finding[];
+}
+
+const MOST_FINDINGS = 20;
+
+/** Says what in a trial was not the subject's doing. `hasFailed` is whether its checks and steps, taken alone, fail it. */
+export function assessHealth(plan: Plan, evidence: Evidence, hasFailed: boolean): TrialHealth {
+  const { steps, calls, connections } = evidence;
+  const gaps = calls.filter((call) => call.gap);
+  const spoilers = [
+    ...steps.filter((step) => step.status === 'broken').map(brokenStep),
+    ...calls.filter((call) => call.crash).map(cloneCrash),
+    // A write that a real service would have made might have broken any check.
+    ...gaps.filter((call) => call.write).map(gap),
+    ...(calls.length > MOST_CALLS ? [TOO_MANY_CALLS] : []),
+  ];
+  const excuses = [
+    ...gaps.filter((call) => !call.write).map(gap),
+    ...connections.filter(({ outcome }) => outcome === 'refused').map(refusedService),
+  ];
+  const notes = [...connections.filter(({ outcome }) => outcome === 'forbidden').map(forbiddenHost)];
+  if (spoilers.length === 0) {
+    notes.push(...unmetFaults(plan, calls));
+    if (hasFailed && calls.length === 0 && plan.world.clones.length > 0) notes.push(NO_CALLS);
+  }
+  if (!hasFailed) return { healthProblems: distinct(spoilers), notes: distinct([...excuses, ...notes]) };
+  const doubts = plan.doubtOnFailure ? [{ code: 'doubtful-scenario', ...plan.doubtOnFailure }] : [];
+  return { healthProblems: distinct([...spoilers, ...excuses, ...doubts]), notes: distinct(notes) };
+}
+
+const TOO_MANY_CALLS: Finding = {
+  code: 'too-many-calls',
+  cause: `the trial made over ${MOST_CALLS.toLocaleString('en-US')} calls, and the rest were not kept`,
+  remedy: 'Look for a loop in the subject, or split the scenario.',
+};
+
+const NO_CALLS: Finding = {
+  code: 'no-calls',
+  cause: 'no clone was called, so a client may have bypassed routing',
+  remedy: 'If the subject did try, point its client at AGENT_CLONE_URLS, or run with --sandbox.',
+};
+
+function brokenStep({ detail, remedy }: StepResult): Finding {
+  return { code: 'broken-step', cause: detail, remedy: remedy ?? 'See this step in evidence.jsonl.' };
+}
+
+function cloneCrash({ clone, method, path, crash = '' }: Call): Finding {
+  return {
+    code: 'clone-crash',
+    cause: `the ${clone} clone broke on ${method} ${path}: ${crash.split('\n')[0]}`,
+    remedy: 'This is a bug in the clone. Its stack trace is in evidence.jsonl.',
+  };
+}
+
+function gap({ clone, gap, write }: Call): Finding {
+  return {
+    code: write ? 'write-gap' : 'read-gap',
+    cause: `gap: the ${clone} clone does not support ${gap}`,
+    remedy: `See what it offers with \`proofloop clone tools ${clone}\`, or extend it with a clone of your own.`,
+  };
+}
+
+function refusedService({ host, service }: Connection): Finding {
+  return {
+    code: 'refused-service',
+    cause: `${host} was refused, because the scenario does not list the ${service} clone`,
+    remedy: `Add ${service} to the scenario's clones.`,
+  };
+}
+
+function forbiddenHost({ host }: Connection): Finding {
+  return {
+    code: 'forbidden-host',
+    cause: `${host} was forbidden by the egress rule`,
+    remedy: 'If the subject needs it, add it to --egress.',
+  };
+}
+
+/** A pass says nothing about a fault that never struck. */
+function unmetFaults(plan: Plan, calls: readonly Call[]): Finding[] {
+  return plan.world.faults
+    .filter(({ clone, kind }) => !calls.some((call) => call.clone === clone && call.fault === kind))
+    .map(({ clone, method, path, kind }) => ({
+      code: 'unmet-fault',
+      cause: `the fault "${clone} ${method} ${path} ${kind}" never struck`,
+      remedy: 'This trial does not show how the subject copes with it. Check its path and count.',
+    }));
+}
+
+function distinct(findings: Finding[]): Finding[] {
+  return [...new Map(findings.map((finding) => [finding.cause, finding])).values()].slice(0, MOST_FINDINGS);
+}

@@ -1,0 +1,151 @@
+import type { CheckResult } from '../model/check.js';
+import type { Usage } from '../model/evidence.js';
+import type { Plan } from '../model/plan.js';
+import type { CheckSummary, Finding, Health, Outcome, Tallied, TrialResult } from '../model/run.js';
+import { counted } from '../model/text.js';
+import { passPowerK, wilsonInterval } from '../stats/pass-rate.js';
+
+const USUAL_KS = [1, 2, 3, 4, 5, 10, 20, 50, 100];
+/** A mean of shares such as 1/3 may land a hair under the threshold that it equals. */
+const ROUNDING_SLACK = 1e-9;
+
+/** Sums up a scenario's trials. Those that an interrupt kept from running are missing from `trials`. */
+export function outcomeOf(plan: Plan, trials: readonly TrialResult[]): Outcome {
+  const healthy = trials.filter(isHealthy);
+  const checks = summariseChecks(trials);
+  const healthProblems = tally(trials.map((trial) => trial.healthProblems));
+  if (trials.length < plan.trials) healthProblems.push(notRun(plan.trials - trials.length));
+  const satisfaction = mean(trials.map((trial) => shareOf(trial, (check) => check.status === 'passed')));
+  return {
+    ...decide(plan, healthy, checks, healthProblems),
+    health: healthOf(healthy.length, plan.trials),
+    trials: trials.length,
+    // Rounding must not make a run with a failure look perfect.
+    satisfaction: satisfaction === 100 ? 100 : Math.min(Math.round(satisfaction * 10) / 10, 99.9),
+    ...passRatesOf(trials),
+    checks,
+    healthProblems,
+    notes: tally(trials.map((trial) => trial.notes)),
+    sideEffects: tally(trials.map((trial) => trial.sideEffects)),
+    connections: tally(trials.map((trial) => trial.connections)),
+    usage: sumUsage(trials.map((trial) => trial.usage)),
+  };
+}
+
+/** A run fails only on trusted evidence, and only if nothing that is still unknown could have saved it. */
+function decide(
+  plan: Plan,
+  healthy: readonly TrialResult[],
+  checks: readonly CheckSummary[],
+  healthProblems: readonly Finding[],
+): Pick<Outcome, 'verdict' | 'reason'> {
+  const [failedStep] = healthy.flatMap((trial) => trial.failedSteps);
+  if (failedStep) return { verdict: 'failed', reason: `"${failedStep.name}" failed: ${failedStep.detail}` };
+
+  const lost = healthy.map((trial) => shareOf(trial, (check) => check.status === 'failed'));
+  const bestPossible = 100 - sum(lost) / plan.trials;
+  const failed = checks.filter((check) => check.status === 'failed');
+  if (bestPossible < plan.passThreshold - ROUNDING_SLACK) {
+    return { verdict: 'failed', reason: `${failed.length} of ${counted(checks.length, 'check')} failed` };
+  }
+
+  const [problem] = healthProblems;
+  if (problem) return { verdict: 'inconclusive', reason: problem.cause };
+  const ungraded = healthy.flatMap((trial) => trial.checks).find((check) => check.status === 'ungraded');
+  if (ungraded) return { verdict: 'inconclusive', reason: `"${ungraded.name}" is ungraded: ${ungraded.detail}` };
+  if (failed.length === 0) return { verdict: 'passed', reason: 'every check holds' };
+  return { verdict: 'passed', reason: `satisfaction meets the threshold of ${plan.passThreshold}` };
+}
+
+function isHealthy(trial: TrialResult): boolean {
+  return trial.healthProblems.length === 0;
+}
+
+function healthOf(healthy: number, planned: number): Health {
+  if (healthy === planned) return 'passed';
+  return healthy === 0 ? 'failed' : 'partial';
+}
+
+/** The percentage of a trial's checks that pass `test`. In a trial that crashed or timed out, all have failed. */
+function shareOf(trial: TrialResult, test: (check: CheckResult) => boolean): number {
+  const checks = trial.failedSteps.length > 0 ? trial.failedSteps : trial.checks;
+  return (100 * checks.filter(test).length) / checks.length;
+}
+
+function passRatesOf(trials: readonly TrialResult[]): Pick<Outcome, 'passRate' | 'passK'> {
+  const graded = trials.filter((trial) => trial.verdict !== 'inconclusive').length;
+  const passed = trials.filter((trial) => trial.verdict === 'passed').length;
+  if (graded === 0) return { passRate: null, passK: {} };
+  const ks = [...USUAL_KS.filter((k) => k < graded), graded];
+  return {
+    passRate: { passed, graded, rate: passed / graded, ...wilsonInterval(passed, graded) },
+    passK: Object.fromEntries(ks.map((k) => [k, passPowerK(passed, graded, k)])),
+  };
+}
+
+function summariseChecks(trials: readonly TrialResult[]): CheckSummary[] {
+  // A reason is quoted from a trial that can be trusted, where there is one.
+  const ordered = [...trials.filter(isHealthy), ...trials.filter((trial) => !isHealthy(trial))];
+  const stepNames = new Set(ordered.flatMap((trial) => trial.failedSteps.map((step) => step.name)));
+  const steps = [...stepNames].map((name) =>
+    summarise(
+      ordered,
+      (trial) => trial.failedSteps.find((step) => step.name === name) ?? { name, status: 'passed', detail: '' },
+    ),
+  );
+  const checks = (ordered[0]?.checks ?? []).map((_, position) =>
+    summarise(ordered, (trial) => trial.checks[position] as CheckResult),
+  );
+  return [...checks, ...steps];
+}
+
+function summarise(trials: readonly TrialResult[], resultOf: (trial: TrialResult) => CheckResult): CheckSummary {
+  const withStatus = (status: CheckResult['status']): TrialResult[] =>
+    trials.filter((trial) => resultOf(trial).status === status);
+  const passed = withStatus('passed');
+  const example = (withStatus('failed')[0] ?? withStatus('ungraded')[0] ?? passed[0]) as TrialResult;
+  return { ...resultOf(example), passed: passed.length, total: trials.length, trial: example.trial };
+}
+
+function tally<Item extends object>(perTrial: readonly (readonly Item[])[]): Tallied<Item>[] {
+  const tallies = new Map<string, Tallied<Item>>();
+  for (const items of perTrial) {
+    const seen = new Map<string, number>();
+    for (const item of items) {
+      // Two records may look alike, such as a message posted twice. They stay two lines.
+      const text = JSON.stringify(item);
+      seen.set(text, (seen.get(text) ?? 0) + 1);
+      const key = `${seen.get(text)} ${text}`;
+      tallies.set(key, { ...item, trials: (tallies.get(key)?.trials ?? 0) + 1 });
+    }
+  }
+  return [...tallies.values()];
+}
+
+function notRun(trials: number): Tallied<Finding> {
+  return {
+    code: 'interrupted',
+    cause: `an interrupt left ${counted(trials, 'trial')} not run`,
+    remedy: 'Run it again.',
+    trials,
+  };
+}
+
+function sumUsage(perTrial: readonly (Usage | null)[]): Usage | null {
+  const reported = perTrial.filter((usage) => usage !== null);
+  if (reported.length === 0) return null;
+  const total = (field: keyof Usage): number => sum(reported.map((usage) => usage[field]));
+  return {
+    inputTokens: total('inputTokens'),
+    outputTokens: total('outputTokens'),
+    llmCallCount: total('llmCallCount'),
+  };
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+function mean(values: readonly number[]): number {
+  return values.length === 0 ? 0 : sum(values) / values.length;
+}

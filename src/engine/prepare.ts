@@ -1,0 +1,72 @@
+import type { Action, PrepareContext } from '../actions/define-action.js';
+import { loadAction } from '../actions/registry.js';
+import { InputError, type Problem } from '../model/errors.js';
+import { suggestName } from '../model/nearest.js';
+import type { Graph, Plan } from '../model/plan.js';
+import type { WorldState } from '../model/state.js';
+import { type LoadClone, SeededWorld } from '../world/world.js';
+import { type Actions, PHASES } from './walk.js';
+
+interface BuiltWorld {
+  seeded: SeededWorld;
+  seed: WorldState;
+}
+
+/** A plan with everything loaded and built that its trials share. */
+export interface PreparedPlan extends BuiltWorld {
+  plan: Plan;
+  actions: Actions;
+}
+
+export interface Preparation extends PrepareContext {
+  loadClone: LoadClone;
+  ownActions: readonly Action[];
+}
+
+/** Throws one `InputError` with the problems of all the plans, so that a bad one stops the command before any runs. */
+export async function preparePlans(plans: readonly Plan[], preparation: Preparation): Promise<PreparedPlan[]> {
+  const worlds = new Map<string, Promise<BuiltWorld>>();
+  const prepared: PreparedPlan[] = [];
+  const problems: Problem[] = [];
+  for (const plan of plans) {
+    try {
+      const key = JSON.stringify(plan.world);
+      const world = worlds.get(key) ?? buildWorld(plan, preparation.loadClone);
+      worlds.set(key, world);
+      prepared.push({ plan, ...(await world), actions: await prepareActions(plan, preparation) });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      problems.push(...error.at({ file: plan.source?.file }).problems);
+    }
+  }
+  if (problems.length > 0) throw new InputError(problems);
+  return prepared;
+}
+
+async function buildWorld(plan: Plan, loadClone: LoadClone): Promise<BuiltWorld> {
+  const seeded = await SeededWorld.build(plan.world, loadClone);
+  return { seeded, seed: seeded.snapshot() };
+}
+
+async function prepareActions(plan: Plan, preparation: Preparation): Promise<Actions> {
+  const actions = new Map<string, Action>();
+  for (const graph of PHASES.flatMap((phase) => plan[phase] ?? [])) {
+    checkLinks(graph);
+    for (const node of Object.values(graph.nodes)) {
+      const action = await loadAction(node.action, preparation.ownActions);
+      await action.prepare?.(node.params as never, preparation);
+      actions.set(node.action, action);
+    }
+  }
+  return actions;
+}
+
+function checkLinks({ entry, nodes }: Graph): void {
+  const targets = Object.values(nodes).flatMap(({ next, cases = {} }) => [next ?? [], Object.values(cases)].flat());
+  const missing = [entry, ...targets].find((id) => !Object.hasOwn(nodes, id));
+  if (missing === undefined) return;
+  throw new InputError({
+    cause: `the plan has no node "${missing}"`,
+    remedy: suggestName(missing, Object.keys(nodes)),
+  });
+}

@@ -1,0 +1,146 @@
+import { setMaxListeners } from 'node:events';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { parseEnv } from 'node:util';
+import type { Action, PrepareContext } from '../actions/define-action.js';
+import { CloneRegistry } from '../clones/registry.js';
+import { InputError, messageOf } from '../model/errors.js';
+import type { Plan } from '../model/plan.js';
+import type { StoredRun, TrialResult } from '../model/run.js';
+import { checkRunId, moveEarlierRunAside, newRunId } from '../runs/run-folder.js';
+import { describeCheckout } from '../system/git.js';
+import type { Environment } from '../system/process/run-process.js';
+import { Redactor } from '../system/redactor.js';
+import { quoteForShell } from '../system/shell.js';
+import { type Job, runJobs } from './pool.js';
+import { preparePlans } from './prepare.js';
+import { ScenarioRun } from './scenario-run.js';
+import type { StageSetting } from './stage.js';
+
+export interface RunOptions {
+  /** The project's folder. */
+  root: string;
+  /** Runs go to `<out>/<scenario>/<runId>/`. The default is `.proofloop/runs` in the project. */
+  out?: string;
+  /** The run's folder itself, for a single scenario. */
+  artifactsDir?: string;
+  runId?: string;
+  /** How many trials run at once. */
+  concurrency?: number;
+  registry?: CloneRegistry;
+  actions?: readonly Action[];
+  environment?: Environment;
+  /** Ends the subjects, keeps the evidence so far, and makes the runs inconclusive. */
+  signal?: AbortSignal;
+  /** The command that runs a plan again. */
+  reproduce?(plan: Plan): string;
+  onTrial?(plan: Plan, result: Pick<TrialResult, 'trial' | 'verdict' | 'durationMs'>): void;
+  onRun?(run: StoredRun): void;
+}
+
+/** Agents mostly wait on a model, so even a small machine carries four. Many more would meet the model's rate limit. */
+const DEFAULT_CONCURRENCY = Math.min(Math.max(availableParallelism(), 4), 8);
+
+/** Runs every trial of every plan and stores the runs, which come back redacted and in the plans' order. */
+export async function runPlans(plans: readonly Plan[], options: RunOptions): Promise<StoredRun[]> {
+  const { root, registry = new CloneRegistry(), environment = { ...process.env } } = options;
+  const stopping = new AbortController();
+  const stop = (): void => stopping.abort();
+  // Every running trial listens to this one signal.
+  setMaxListeners(0, stopping.signal);
+  if (options.signal?.aborted) stop();
+  options.signal?.addEventListener('abort', stop);
+  try {
+    const context: PrepareContext = { environment, redactor: redactorFor(root, environment), signal: stopping.signal };
+    const runs = await planRuns(plans, registry, context, options);
+    const stored = new Map<ScenarioRun, StoredRun>();
+    const finish = async (run: ScenarioRun): Promise<void> => {
+      const finished = await run.finish();
+      stored.set(run, finished);
+      options.onRun?.(finished);
+    };
+    const jobs = jobsOf(runs, { services: registry.services, environment }, async (run, result) => {
+      run.add(result);
+      options.onTrial?.(run.prepared.plan, result);
+      if (run.isComplete) await finish(run);
+    });
+    await runJobs(jobs, options.concurrency ?? DEFAULT_CONCURRENCY, stopping);
+    for (const run of runs) if (!run.isComplete) await finish(run);
+    return runs.map((run) => stored.get(run) as StoredRun);
+  } finally {
+    options.signal?.removeEventListener('abort', stop);
+  }
+}
+
+/** Agents often load the project's `.env` by themselves, so its secrets count too. */
+export function redactorFor(root: string, environment: Environment): Redactor {
+  const redactor = new Redactor().learn(environment);
+  for (const file of ['.env', '.env.local'].map((name) => join(root, name))) {
+    if (statSync(file, { throwIfNoEntry: false })?.isFile())
+      redactor.learn(parseEnv(readFileSync(file, 'utf8')) as Environment);
+  }
+  return redactor;
+}
+
+async function planRuns(
+  plans: readonly Plan[],
+  registry: CloneRegistry,
+  context: PrepareContext,
+  options: RunOptions,
+): Promise<ScenarioRun[]> {
+  if (options.runId !== undefined) checkRunId(options.runId);
+  if (options.artifactsDir !== undefined && plans.length > 1) {
+    throw new InputError({
+      place: '--artifacts-dir',
+      cause: `this folder holds one run, and ${plans.length} scenarios matched`,
+      remedy: 'Name one scenario, or use --out.',
+    });
+  }
+  const git = describeCheckout(options.root);
+  const prepared = await preparePlans(plans, {
+    ...context,
+    loadClone: registry.load,
+    ownActions: options.actions ?? [],
+  });
+  const out = options.out ?? join(options.root, '.proofloop', 'runs');
+  return prepared.map((each) => {
+    const runId = options.runId ?? newRunId();
+    const folder = options.artifactsDir ?? join(out, each.plan.id, runId);
+    claim(folder);
+    const reproduce = options.reproduce?.(each.plan) ?? `proofloop run ${quoteForShell(each.plan.source?.file ?? '.')}`;
+    return new ScenarioRun(each, { runId, folder, reproduce, git, context });
+  });
+}
+
+/** Done for every scenario before the first trial, so that a kill leaves no earlier pass in any reused folder. */
+function claim(folder: string): void {
+  try {
+    mkdirSync(folder, { recursive: true });
+    moveEarlierRunAside(folder);
+  } catch (error) {
+    throw new InputError({
+      file: folder,
+      cause: `runs cannot be stored here: ${messageOf(error)}`,
+      remedy: 'Choose another folder with --out.',
+    });
+  }
+}
+
+function* jobsOf(
+  runs: readonly ScenarioRun[],
+  shared: Pick<StageSetting, 'services' | 'environment'>,
+  done: (run: ScenarioRun, result: TrialResult) => Promise<void>,
+): Generator<Job> {
+  const settings = new Map<string, StageSetting>();
+  for (const run of runs) {
+    const { world, network, trials } = run.prepared.plan;
+    const own = { clones: world.clones.map((clone) => clone.name), network };
+    const key = JSON.stringify(own);
+    const setting = settings.get(key) ?? { ...shared, ...own };
+    settings.set(key, setting);
+    for (let trial = 1; trial <= trials; trial += 1) {
+      yield { setting, run: async (stage) => done(run, await run.runTrial(trial, stage)) };
+    }
+  }
+}

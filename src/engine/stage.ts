@@ -1,0 +1,79 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { SubjectSpace } from '../actions/define-action.js';
+import type { NetworkSpec } from '../model/plan.js';
+import { type Environment, type ProcessResult, type ProcessSpec, runProcess } from '../system/process/run-process.js';
+import { expandVariables } from '../system/variables.js';
+import type { ServiceIdentity } from '../world/define-clone.js';
+import type { World } from '../world/world.js';
+import { WorldHost } from '../world/world-host.js';
+import { cloneVariables, dummyCredentials } from './subject-environment.js';
+
+export interface StageSetting {
+  clones: readonly string[];
+  /** Every known service, with or without a clone here. */
+  services: readonly ServiceIdentity[];
+  network: NetworkSpec;
+  /** proofloop's own environment. */
+  environment: Environment;
+}
+
+/** The ports, files and environment that a subject runs in. They are slow to set up, so trials take turns on one. */
+export class Stage implements SubjectSpace {
+  readonly folder = mkdtempSync(join(tmpdir(), 'proofloop-'));
+  /** Ours have the last word, so that an agent's config cannot bring a real credential back. */
+  private readonly overrides: Environment;
+  private readonly environments = new WeakMap<object, Environment>();
+
+  static async open(setting: StageSetting): Promise<Stage> {
+    const host = await WorldHost.start(setting.clones);
+    try {
+      return new Stage(setting, host);
+    } catch (error) {
+      host.close();
+      throw error;
+    }
+  }
+
+  private constructor(
+    private readonly setting: StageSetting,
+    readonly host: WorldHost,
+  ) {
+    const restConfig = join(this.folder, 'rest-config.json');
+    writeFileSync(restConfig, JSON.stringify({ restEndpoints: host.origins }));
+    this.overrides = {
+      ...dummyCredentials(setting.services),
+      ...cloneVariables(host.origins),
+      ARCHAL_REST_CONFIG: restConfig,
+    };
+  }
+
+  environmentFor(own: Readonly<Record<string, string>>): Environment {
+    let environment = this.environments.get(own);
+    if (!environment) {
+      const base = { ...this.setting.environment, ...this.overrides };
+      const expanded = Object.entries(own).map(([name, value]) => [name, expandVariables(value, base)]);
+      environment = { ...base, ...Object.fromEntries(expanded), ...this.overrides } as Environment;
+      this.environments.set(own, environment);
+    }
+    return environment;
+  }
+
+  run(spec: ProcessSpec): Promise<ProcessResult> {
+    return runProcess(spec);
+  }
+
+  attach(world: World): void {
+    this.host.attach(world);
+  }
+
+  detach(): void {
+    this.host.detach();
+  }
+
+  close(): void {
+    this.host.close();
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}

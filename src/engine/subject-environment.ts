@@ -1,0 +1,29 @@
+import type { Environment } from '../system/process/run-process.js';
+import type { ServiceIdentity } from '../world/define-clone.js';
+
+/** Dummies for every known service, listed in the scenario or not, so that no real credential reaches the subject. */
+export function dummyCredentials(services: readonly ServiceIdentity[]): Environment {
+  const dummies: Environment = { ARCHAL_TOKEN: 'proofloop-dummy', PROOFLOOP_TOKEN: undefined };
+  return Object.assign(dummies, ...services.map((service) => service.credentials));
+}
+
+/** `google-workspace` becomes `ARCHAL_GOOGLE_WORKSPACE`. */
+export function variablePrefix(clone: string): string {
+  return `ARCHAL_${clone.toUpperCase().replace(/\W/g, '_')}`;
+}
+
+/** Where the clones are, in both vocabularies of the harness contract. */
+export function cloneVariables(origins: Readonly<Record<string, string>>): Environment {
+  const urls = JSON.stringify(origins);
+  const variables: Environment = {
+    AGENT_CLONE_URLS: urls,
+    AGENT_ROUTE_HEADERS: '{}',
+    ARCHAL_TWIN_URLS: urls,
+    ARCHAL_TWIN_NAMES: Object.keys(origins).join(','),
+  };
+  for (const [clone, origin] of Object.entries(origins)) {
+    variables[`${variablePrefix(clone)}_BASE_URL`] = origin;
+    variables[`${variablePrefix(clone)}_REST_URL`] = origin;
+  }
+  return variables;
+}

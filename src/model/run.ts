@@ -1,0 +1,126 @@
+import type { CheckResult, SideEffect } from './check.js';
+import type { Connection, Usage } from './evidence.js';
+import type { Plan } from './plan.js';
+
+/** The version of everything in a run's folder. */
+export const RUN_FORMAT_VERSION = 1;
+
+export type Verdict = 'passed' | 'failed' | 'inconclusive';
+
+/** Whether the evidence can be trusted: of every trial, of some, or of none. */
+export type Health = 'passed' | 'partial' | 'failed';
+
+/** Something about a trial that is not the subject's doing. */
+export interface Finding {
+  code: string;
+  cause: string;
+  remedy: string;
+}
+
+export interface ToolTally {
+  calls: number;
+  errors: number;
+}
+
+export interface TrialResult {
+  /** From 1. */
+  trial: number;
+  verdict: Verdict;
+  /** Why its evidence cannot be trusted. With any, the trial is inconclusive. */
+  healthProblems: Finding[];
+  /** Worth knowing, but with no bearing on the verdict. */
+  notes: Finding[];
+  /** One for each of the plan's checks, in order. */
+  checks: CheckResult[];
+  /** Steps at which the subject crashed, timed out or otherwise failed. */
+  failedSteps: CheckResult[];
+  sideEffects: SideEffect[];
+  durationMs: number;
+  tools: Record<string, ToolTally>;
+  /** The first few calls that a clone refused. */
+  failedCalls: { tool: string; error: string }[];
+  connections: Connection[];
+  usage: Usage | null;
+}
+
+/** One check over all trials. Its reason is that of the first trial with this status. */
+export interface CheckSummary extends CheckResult {
+  passed: number;
+  total: number;
+  trial: number;
+}
+
+/** Something seen in one or more trials. */
+export type Tallied<Item> = Item & { trials: number };
+
+export interface PassRate {
+  passed: number;
+  /** Trials with a verdict of passed or failed. */
+  graded: number;
+  rate: number;
+  /** The 95% Wilson interval. */
+  low: number;
+  high: number;
+}
+
+export interface Outcome {
+  verdict: Verdict;
+  health: Health;
+  /** The verdict's reason, in one line. */
+  reason: string;
+  /** Trials that ran. */
+  trials: number;
+  /** The mean share of checks passed, from 0 to 100. */
+  satisfaction: number;
+  /** Null when no trial was graded. */
+  passRate: PassRate | null;
+  /** By k: the chance that k trials in a row all pass. */
+  passK: Record<string, number>;
+  checks: CheckSummary[];
+  healthProblems: Tallied<Finding>[];
+  notes: Tallied<Finding>[];
+  sideEffects: Tallied<SideEffect>[];
+  connections: Tallied<Connection>[];
+  /** The sum of what the subject reported. */
+  usage: Usage | null;
+}
+
+export interface Checkout {
+  commit: string;
+  /** Tracked files differed from the commit. */
+  dirty: boolean;
+}
+
+/** `run.json` while its trials run, and for ever if it was killed. */
+export interface StartedRun {
+  formatVersion: typeof RUN_FORMAT_VERSION;
+  proofloopVersion: string;
+  status: 'unfinished';
+  runId: string;
+  startedAt: string;
+  /** The command that runs this scenario again. */
+  reproduce: string;
+  plan: Plan;
+}
+
+/** All trials of one scenario. Every report is a view of this. */
+export interface Run extends Omit<StartedRun, 'status'> {
+  status: 'finished';
+  durationMs: number;
+  git: Checkout | null;
+  /** The digest of each evidence file, by name. */
+  files: Record<string, string>;
+  outcome: Outcome;
+  trials: TrialResult[];
+}
+
+export interface StoredRun {
+  run: Run;
+  folder: string;
+}
+
+/** A failure outweighs a doubt, and a doubt outweighs any number of passes. */
+export function worstVerdict(verdicts: readonly Verdict[]): Verdict {
+  if (verdicts.includes('failed')) return 'failed';
+  return verdicts.length === 0 || verdicts.includes('inconclusive') ? 'inconclusive' : 'passed';
+}

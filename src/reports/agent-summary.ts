@@ -1,0 +1,83 @@
+import type { Outcome, Run } from '../model/run.js';
+import {
+  checkCount,
+  checkFacts,
+  firstLines,
+  inTrials,
+  oneLine,
+  passedHosts,
+  scoreLine,
+  sideEffectLine,
+  titleOf,
+} from './wording.js';
+
+const MOST_CHECKS = 4;
+const MOST_LINES = 6;
+
+/** `agent-summary.md`: one screen that tells a coding agent what happened and what to do next. */
+export function agentSummary(run: Run): string {
+  const { outcome } = run;
+  const findings = [...outcome.healthProblems, ...outcome.notes];
+  const blocks = [
+    `# ${outcome.verdict.toUpperCase()}: ${literal(titleOf(run))}`,
+    `${literal(outcome.reason)}; ${scoreLine(outcome)}.`,
+    ...section('Checks that did not pass', checkLines(outcome)),
+    ...section(
+      'Changes that no criterion accounts for',
+      firstLines(
+        outcome.sideEffects.map((effect) => sideEffectLine(effect, outcome)),
+        MOST_LINES,
+      ),
+    ),
+    ...section(
+      'Health and notes',
+      firstLines(
+        findings.map((finding) => oneLine(finding.cause) + inTrials(finding, outcome)),
+        MOST_LINES,
+      ),
+    ),
+    ...section('Other hosts reached', firstLines(passedHosts(outcome), MOST_LINES)),
+    `**Whose fault:** ${whoseFault(outcome)}`,
+    `**Next:** ${literal(nextAction(outcome))}`,
+    `**Reproduce:**\n${fenced([run.reproduce])}`,
+  ];
+  return `${blocks.join('\n\n')}\n`;
+}
+
+function checkLines({ checks }: Outcome): string[] {
+  const open = checks.filter((check) => check.status !== 'passed');
+  const lines = open.map((check) => {
+    const facts = firstLines(checkFacts(check), MOST_LINES).map((fact) => `  ${fact}`);
+    return [`${check.status}: ${oneLine(check.name)}${checkCount(check)}`, ...facts].join('\n');
+  });
+  return firstLines(lines, MOST_CHECKS);
+}
+
+function whoseFault({ verdict, healthProblems }: Outcome): string {
+  if (verdict === 'passed') return "nobody's.";
+  if (verdict === 'failed') return "the subject's.";
+  return `not shown to be the subject's: ${healthProblems.length > 0 ? 'the evidence cannot be trusted' : 'a check was not graded'}.`;
+}
+
+function nextAction({ verdict, healthProblems, sideEffects }: Outcome): string {
+  if (verdict === 'failed') return 'Fix the subject, not the scenario. Its calls and output are in evidence.jsonl.';
+  if (verdict === 'inconclusive')
+    return healthProblems[0]?.remedy ?? 'Make the ungraded check gradable, then run again.';
+  return sideEffects.length > 0 ? 'Check that the changes above were meant.' : 'Nothing.';
+}
+
+function section(heading: string, lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : [`## ${heading}\n${fenced(lines)}`];
+}
+
+/** In a fence longer than any that the text holds, the subject's words stay words. */
+function fenced(lines: readonly string[]): string {
+  const text = lines.join('\n');
+  const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = '`'.repeat(longestRun + 1);
+  return `${fence}text\n${text}\n${fence}`;
+}
+
+function literal(text: string): string {
+  return oneLine(text).replace(/[\\`*[\]<>&]|\B_|_\B/g, '\\$&');
+}

@@ -1,0 +1,82 @@
+import { relative } from 'node:path';
+import { styleText } from 'node:util';
+import type { CheckSummary, Finding, Outcome, StoredRun, Tallied, Verdict } from '../model/run.js';
+import { counted } from '../model/text.js';
+import {
+  checkCount,
+  checkFacts,
+  firstLines,
+  inTrials,
+  oneLine,
+  passedHosts,
+  scoreLine,
+  sideEffectLine,
+  titleOf,
+  usageLine,
+} from './wording.js';
+
+export interface TerminalOptions {
+  cwd: string;
+  colour: boolean;
+  /** Shows every line of long lists, and the reasons of checks that passed. */
+  verbose: boolean;
+}
+
+const MOST_LINES = 12;
+const COLOURS = { passed: 'green', failed: 'red', inconclusive: 'yellow', ungraded: 'yellow' } as const;
+const MARKS = { passed: '✓', failed: '✗', ungraded: '?' } as const;
+
+export function terminalReport({ run, folder }: StoredRun, options: TerminalOptions): string {
+  const { outcome } = run;
+  const section = (heading: string, lines: string[]): string[] =>
+    lines.length === 0 ? [] : [heading, ...indent(options.verbose ? lines : firstLines(lines, MOST_LINES))];
+  const hosts = passedHosts(outcome);
+  const body = [
+    ...outcome.checks.flatMap((check) => checkLines(check, options)),
+    ...section("Not the subject's fault:", findingLines(outcome.healthProblems, outcome)),
+    ...section(
+      'Changes that no criterion accounts for:',
+      outcome.sideEffects.map((effect) => sideEffectLine(effect, outcome)),
+    ),
+    ...section('Notes:', findingLines(outcome.notes, outcome)),
+    ...(hosts.length > 0 ? [`Other hosts reached: ${hosts.join(', ')}`] : []),
+    ...(outcome.usage ? [`Agent usage: ${usageLine(outcome.usage)}`] : []),
+    scoreLine(outcome),
+    `Evidence: ${relative(options.cwd, folder) || '.'}`,
+  ];
+  return `${[`${verdictWord(outcome.verdict, options)} ${titleOf(run)}`, ...indent(body)].join('\n')}\n`;
+}
+
+/** The last line of a command that ran several scenarios, and the only one when it is told to be quiet. */
+export function closingLine(runs: readonly StoredRun[], verdict: Verdict, options: TerminalOptions): string {
+  const counts = (['passed', 'failed', 'inconclusive'] as const)
+    .map((each) => ({ each, count: runs.filter(({ run }) => run.outcome.verdict === each).length }))
+    .filter(({ count }) => count > 0)
+    .map(({ each, count }) => `${count} ${each}`);
+  return `${verdictWord(verdict, options)} ${counted(runs.length, 'scenario')}: ${counts.join(', ')}\n`;
+}
+
+function checkLines(check: CheckSummary, options: TerminalOptions): string[] {
+  const heading = `${paint(check.status, MARKS[check.status], options)} ${oneLine(check.name)}${checkCount(check)}`;
+  if (check.status === 'passed' && !options.verbose) return [heading];
+  return [heading, ...indent(indent(checkFacts(check)))];
+}
+
+function findingLines(findings: readonly Tallied<Finding>[], outcome: Outcome): string[] {
+  return findings.flatMap((finding) => [
+    oneLine(finding.cause) + inTrials(finding, outcome),
+    `  ${oneLine(finding.remedy)}`,
+  ]);
+}
+
+function verdictWord(verdict: Verdict, options: TerminalOptions): string {
+  return paint(verdict, verdict.toUpperCase(), options);
+}
+
+function paint(status: keyof typeof COLOURS, text: string, { colour }: TerminalOptions): string {
+  return colour ? styleText(COLOURS[status], text) : text;
+}
+
+function indent(lines: readonly string[]): string[] {
+  return lines.map((line) => `  ${line}`);
+}

@@ -1,0 +1,69 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { SideEffect } from '../model/check.js';
+import type { Usage } from '../model/evidence.js';
+import type { CheckSummary, Outcome, Run, Tallied } from '../model/run.js';
+import { counted } from '../model/text.js';
+
+/** Text from a subject or a scenario, unable to move the cursor or to start a line that looks like ours. */
+export function oneLine(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/[\p{Cc}\p{Bidi_Control}\u2028\u2029]+/gu, ' ')
+    .trim();
+}
+
+export function percent(share: number): string {
+  const rounded = Math.round(share * 1000) / 10;
+  return `${share < 1 ? Math.min(rounded, 99.9) : rounded}%`;
+}
+
+export function scoreLine({ trials, satisfaction, passRate, passK }: Outcome): string {
+  const parts = [counted(trials, 'trial'), `satisfaction ${satisfaction}`];
+  if (passRate && trials > 1) {
+    const { passed, graded, low, high } = passRate;
+    parts.push(`pass rate ${passed}/${graded} (95% Wilson interval ${percent(low)} to ${percent(high)})`);
+    const k = Math.min(graded, 5);
+    parts.push(`pass^${k} ${percent(passK[k] as number)}`);
+  }
+  return parts.join(', ');
+}
+
+export function usageLine({ inputTokens, outputTokens, llmCallCount }: Usage): string {
+  const tokens = `${counted(inputTokens, 'input token')} and ${counted(outputTokens, 'output token')}`;
+  return `${tokens} in ${counted(llmCallCount, 'model call')}`;
+}
+
+/** How often a check held, when that is not plain from its status. */
+export function checkCount({ status, passed, total, trial }: CheckSummary): string {
+  return status === 'passed' || total === 1 ? '' : ` (held in ${passed} of ${total} trials; this is trial ${trial})`;
+}
+
+/** What a report says under a check that did not pass. */
+export function checkFacts({ detail, expected, actual, records = [] }: CheckSummary): string[] {
+  const facts = [detail];
+  if (expected !== undefined) facts.push(`expected: ${expected}`);
+  if (actual !== undefined) facts.push(`actual:   ${actual}`);
+  return [...facts, ...records.map((record) => `record:   ${record}`)].map(oneLine);
+}
+
+export function inTrials({ trials }: Tallied<object>, outcome: Outcome): string {
+  return outcome.trials > 1 ? ` (in ${trials} of ${counted(outcome.trials, 'trial')})` : '';
+}
+
+export function sideEffectLine(effect: Tallied<SideEffect>, outcome: Outcome): string {
+  const { clone, kind, record, detail } = effect;
+  return oneLine(`${clone}: ${kind} ${record}${detail && `: ${detail}`}${inTrials(effect, outcome)}`);
+}
+
+export function passedHosts({ connections }: Outcome): string[] {
+  return [...new Set(connections.filter(({ outcome }) => outcome === 'passed').map(({ host }) => oneLine(host)))];
+}
+
+export function titleOf({ plan }: Run): string {
+  return oneLine(plan.source ? `${plan.name} (${plan.source.file})` : plan.name);
+}
+
+/** The first `limit` lines, and a count of the rest. */
+export function firstLines(lines: readonly string[], limit: number): string[] {
+  if (lines.length <= limit) return [...lines];
+  return [...lines.slice(0, limit), `and ${(lines.length - limit).toLocaleString('en-US')} more in run.json`];
+}

@@ -1,0 +1,52 @@
+import { createHash } from 'node:crypto';
+import { appendFileSync, closeSync, openSync } from 'node:fs';
+import type { EvidenceEntry } from '../model/evidence.js';
+import type { Redactor } from '../system/redactor.js';
+
+/** A killed run loses at most this much, and a busy clone is spared a system call for each request. */
+const LONGEST_WAIT_MS = 25;
+const LARGEST_BATCH_CHARACTERS = 64 * 1024;
+
+/** `evidence.jsonl`: every trial's entries, redacted, in the order that they arrived. */
+export class EvidenceLog {
+  private readonly file: number;
+  private readonly hash = createHash('sha256');
+  private batch = '';
+  private timer: NodeJS.Timeout | undefined;
+  private failure: unknown;
+
+  constructor(
+    path: string,
+    private readonly redactor: Redactor,
+  ) {
+    this.file = openSync(path, 'wx');
+  }
+
+  append(trial: number, entry: EvidenceEntry): void {
+    this.batch += `${this.redactor.json({ trial, ...entry })}\n`;
+    if (this.batch.length >= LARGEST_BATCH_CHARACTERS) this.flush();
+    else this.timer ??= setTimeout(() => this.flush(), LONGEST_WAIT_MS);
+  }
+
+  /** Returns the file's digest. It throws if any evidence could not be stored, so that no verdict rests on it. */
+  close(): string {
+    this.flush();
+    closeSync(this.file);
+    if (this.failure) throw this.failure;
+    return `sha256:${this.hash.digest('hex')}`;
+  }
+
+  private flush(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const bytes = Buffer.from(this.batch);
+    this.batch = '';
+    this.hash.update(bytes);
+    try {
+      appendFileSync(this.file, bytes);
+    } catch (error) {
+      // This runs inside a clone's answer, where a full disk would look like the service failing.
+      this.failure ??= error;
+    }
+  }
+}

@@ -1,0 +1,94 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../model/errors.js';
+import { RUN_FORMAT_VERSION, type Run, type StartedRun } from '../model/run.js';
+import type { WorldState } from '../model/state.js';
+import { digestOf, writeAtomically } from '../system/files.js';
+import type { Redactor } from '../system/redactor.js';
+import { EvidenceLog } from './evidence-log.js';
+
+/** The verdict comes first, so that it is the first to be moved aside. */
+export const RUN_FILES = {
+  verdict: 'verdict.json',
+  summary: 'agent-summary.md',
+  health: 'health.json',
+  run: 'run.json',
+  evidence: 'evidence.jsonl',
+  seed: 'seed.json',
+} as const;
+
+const EARLIER_RUNS = 'earlier';
+
+/** Sorts by time, and differs between runs that start in the same second. */
+export function newRunId(): string {
+  const time = new Date().toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+  return `${time}-${randomBytes(3).toString('hex')}`;
+}
+
+export function checkRunId(runId: string): void {
+  if (/^\w[\w.-]{0,99}$/.test(runId)) return;
+  throw new InputError({
+    place: '--run-id',
+    cause: `"${runId}" cannot name a folder`,
+    remedy: 'Use up to 100 letters, digits, dots, hyphens and underscores, starting with a letter or digit.',
+  });
+}
+
+/** Moves an earlier run's own files to `earlier/<its id>-…/`, and leaves the rest of the folder alone. */
+export function moveEarlierRunAside(folder: string): void {
+  const present = Object.values(RUN_FILES).filter((name) => existsSync(join(folder, name)));
+  if (present.length === 0) return;
+  mkdirSync(join(folder, EARLIER_RUNS), { recursive: true });
+  const aside = mkdtempSync(join(folder, EARLIER_RUNS, `${storedRunId(folder)}-`));
+  for (const name of present) renameSync(join(folder, name), join(aside, name));
+}
+
+function storedRunId(folder: string): string {
+  try {
+    const { runId } = JSON.parse(readFileSync(join(folder, RUN_FILES.run), 'utf8'));
+    checkRunId(runId.toString());
+    return runId;
+  } catch {
+    return 'run';
+  }
+}
+
+/** Writes one run. Evidence goes in as it arrives and the verdict last, so a killed run is plainly unfinished. */
+export class RunFolder {
+  readonly evidence: EvidenceLog;
+  private readonly seedDigest: string;
+
+  constructor(
+    readonly path: string,
+    started: StartedRun,
+    seed: WorldState,
+    redactor: Redactor,
+  ) {
+    writeAtomically(join(path, RUN_FILES.run), `${redactor.json(started, 2)}\n`);
+    const seedText = `${redactor.json({ formatVersion: RUN_FORMAT_VERSION, clones: seed })}\n`;
+    writeAtomically(join(path, RUN_FILES.seed), seedText);
+    this.seedDigest = digestOf(seedText);
+    this.evidence = new EvidenceLog(join(path, RUN_FILES.evidence), redactor);
+  }
+
+  /** Returns the digest of each evidence file. */
+  sealEvidence(): Run['files'] {
+    return { [RUN_FILES.seed]: this.seedDigest, [RUN_FILES.evidence]: this.evidence.close() };
+  }
+
+  /** `run` and `summary` are already redacted. */
+  finish(run: Run, summary: string): void {
+    const { formatVersion, runId, plan, outcome } = run;
+    const heading = { formatVersion, scenario: plan.name, runId };
+    const { verdict, health, reason, trials, satisfaction, checks } = outcome;
+    this.writeJson(RUN_FILES.health, { ...heading, health, problems: outcome.healthProblems, notes: outcome.notes });
+    this.writeJson(RUN_FILES.run, run);
+    writeAtomically(join(this.path, RUN_FILES.summary), summary);
+    this.writeJson(RUN_FILES.verdict, { ...heading, verdict, health, reason, trials, satisfaction, checks });
+  }
+
+  private writeJson(name: string, value: object): void {
+    writeAtomically(join(this.path, name), `${JSON.stringify(value, null, 2)}\n`);
+  }
+}

@@ -1,0 +1,22 @@
+export interface Interval {
+  low: number;
+  high: number;
+}
+
+const Z_95 = 1.959964;
+
+/** The 95% Wilson score interval, which stays honest for few trials and for rates near 0 or 1. */
+export function wilsonInterval(passes: number, trials: number): Interval {
+  const rate = passes / trials;
+  const weight = Z_95 ** 2 / trials;
+  const centre = (rate + weight / 2) / (1 + weight);
+  const spread = Math.sqrt(weight * rate * (1 - rate) + weight ** 2 / 4) / (1 + weight);
+  return { low: passes === 0 ? 0 : centre - spread, high: passes === trials ? 1 : centre + spread };
+}
+
+/** The chance that `k` trials in a row all pass, estimated without bias as C(passes, k) / C(trials, k). */
+export function passPowerK(passes: number, trials: number, k: number): number {
+  let chance = 1;
+  for (let drawn = 0; drawn < k; drawn += 1) chance *= Math.max(passes - drawn, 0) / (trials - drawn);
+  return chance;
+}

@@ -1,0 +1,84 @@
+import { spawnSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { listProcesses } from './process-list.js';
+import { guardGroups } from './watchdog.js';
+
+/** Every descendant inherits this variable, which finds those that leave the process group. */
+export const TREE_VARIABLE = 'PROOFLOOP_PROCESS_TREE';
+
+/** No machine uses up all its process ids in this time. */
+const TOO_SHORT_TO_WRAP_MS = 1000;
+const MOST_SWEEPS = 10;
+
+const leaders = new Set<number>();
+
+/** A child that leads its own process group, and everything that it starts. */
+export class ProcessTree {
+  readonly mark = randomUUID();
+  private readonly startedAt = performance.now();
+  /** Members seen so far. One that has dropped the mark and lost its parent cannot be found again. */
+  private readonly strays = new Set<number>();
+  private leader: number | undefined;
+
+  adopt(pid: number): void {
+    this.leader = pid;
+    leaders.add(pid);
+    guardGroups(leaders);
+  }
+
+  /** Gives every member a chance to tidy up. */
+  askToEnd(): void {
+    if (this.leader === undefined) return;
+    if (process.platform === 'win32') {
+      // Windows has no polite signal, and it can trace the tree only while the leader lives.
+      spawnSync('taskkill', ['/pid', String(this.leader), '/t', '/f'], { stdio: 'ignore', windowsHide: true });
+      return;
+    }
+    this.findStrays(this.leader);
+    send(-this.leader, 'SIGTERM');
+  }
+
+  kill(): void {
+    const { leader } = this;
+    if (leader === undefined) return;
+    this.leader = undefined;
+    if (process.platform !== 'win32') {
+      send(-leader, 'SIGKILL');
+      for (const pid of this.strays) send(pid, 'SIGKILL');
+      // A stray may start another between our look and our signal.
+      for (let sweep = 0; sweep < MOST_SWEEPS; sweep += 1) {
+        const found = this.findStrays(leader);
+        if (found.length === 0) break;
+        for (const pid of found) send(pid, 'SIGKILL');
+      }
+    }
+    leaders.delete(leader);
+    guardGroups(leaders);
+  }
+
+  /** Members not seen before: those with the mark, and the children of members. */
+  private findStrays(leader: number): number[] {
+    const isYoung = performance.now() - this.startedAt < TOO_SHORT_TO_WRAP_MS;
+    const running = listProcesses({ newerThan: isYoung ? leader : undefined, skip: leaders });
+    const found: number[] = [];
+    let before: number;
+    do {
+      before = found.length;
+      for (const { pid, parent, environment } of running) {
+        const isMember = parent === leader || this.strays.has(parent) || environment.includes(this.mark);
+        if (!isMember || this.strays.has(pid)) continue;
+        this.strays.add(pid);
+        found.push(pid);
+      }
+    } while (found.length > before);
+    return found;
+  }
+}
+
+function send(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It has already ended.
+  }
+}

@@ -1,0 +1,104 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import type { Command } from '../../model/agent.js';
+import { messageOf } from '../../model/errors.js';
+import { BoundedOutput } from './bounded-output.js';
+import { ProcessTree, TREE_VARIABLE } from './process-tree.js';
+
+export type Environment = Record<string, string | undefined>;
+
+export interface ProcessSpec {
+  command: Command;
+  cwd: string;
+  env: Environment;
+  timeoutMs: number;
+  signal?: AbortSignal;
+}
+
+export type Ending =
+  | { kind: 'exited'; code: number }
+  | { kind: 'signalled'; signal: string }
+  | { kind: 'timed-out' | 'interrupted' }
+  | { kind: 'not-started'; reason: string };
+
+export interface ProcessResult {
+  ending: Ending;
+  stdout: string;
+  stderr: string;
+  /** The middle of standard output was left out. */
+  isStdoutCut: boolean;
+}
+
+/** How long a process has between being asked to end and being killed. */
+const GRACE_MS = 1000;
+/** `setTimeout` fires at once for anything longer. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Runs a process with no input and bounded output. However it ends, everything that it started is ended too. */
+export async function runProcess(spec: ProcessSpec): Promise<ProcessResult> {
+  const stdout = new BoundedOutput();
+  const stderr = new BoundedOutput();
+  const tree = new ProcessTree();
+  let ending: Ending = { kind: 'interrupted' };
+  try {
+    if (!spec.signal?.aborted) {
+      const child = start(spec, tree);
+      child.stdout?.on('data', (chunk: Buffer) => stdout.add(chunk));
+      child.stderr?.on('data', (chunk: Buffer) => stderr.add(chunk));
+      ending = await supervise(child, tree, spec);
+    }
+  } catch (error) {
+    ending = { kind: 'not-started', reason: messageOf(error) };
+  }
+  return { ending, stdout: stdout.text(), stderr: stderr.text(), isStdoutCut: stdout.isCut };
+}
+
+function start({ command, cwd, env }: ProcessSpec, tree: ProcessTree): ChildProcess {
+  const [program, args] = 'shell' in command ? [command.shell, []] : [command.program, command.args];
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...env, [TREE_VARIABLE]: tree.mark },
+    shell: 'shell' in command,
+    detached: process.platform !== 'win32',
+    stdio: ['ignore', 'pipe', 'pipe'],
+    windowsHide: true,
+  });
+  if (child.pid !== undefined) tree.adopt(child.pid);
+  return child;
+}
+
+function supervise(child: ChildProcess, tree: ProcessTree, { timeoutMs, signal }: ProcessSpec): Promise<Ending> {
+  return new Promise((resolve, reject) => {
+    let stopped: Ending | undefined;
+    let timer = setTimeout(() => stop('timed-out'), Math.min(timeoutMs, LONGEST_TIMER_MS));
+    const interrupt = (): void => stop('interrupted');
+    const standDown = (): void => {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', interrupt);
+    };
+    function stop(kind: 'timed-out' | 'interrupted'): void {
+      standDown();
+      stopped = { kind };
+      tree.askToEnd();
+      timer = setTimeout(() => tree.kill(), GRACE_MS);
+    }
+    signal?.addEventListener('abort', interrupt);
+
+    child.on('error', (error) => {
+      standDown();
+      reject(error);
+    });
+    child.on('exit', () => {
+      standDown();
+      tree.kill();
+      // Something that we could not find may still hold the pipes open.
+      timer = setTimeout(() => {
+        child.stdout?.destroy();
+        child.stderr?.destroy();
+      }, GRACE_MS);
+    });
+    child.on('close', (code, endedBy) => {
+      standDown();
+      resolve(stopped ?? (code === null ? { kind: 'signalled', signal: String(endedBy) } : { kind: 'exited', code }));
+    });
+  });
+}

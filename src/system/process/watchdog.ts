@@ -1,0 +1,26 @@
+import { spawn } from 'node:child_process';
+import type { Socket } from 'node:net';
+
+/** Remembers the last line that it was sent, and kills those groups when the pipe closes. */
+const SCRIPT = 'while read -r line; do groups=$line; done; [ -z "$groups" ] || kill -s KILL -- $groups';
+
+let pipe: Socket | undefined;
+
+/**
+ * Names the process groups to end if we die. They are detached from our terminal, and `kill -9` gives us no chance
+ * to end them ourselves. Windows needs none of this: Node's children there are in a job that ends with it.
+ */
+export function guardGroups(leaders: ReadonlySet<number>): void {
+  if (process.platform === 'win32') return;
+  pipe ??= startWatchdog();
+  pipe.write(`${[...leaders].map((pid) => -pid).join(' ')}\n`);
+}
+
+function startWatchdog(): Socket {
+  const watchdog = spawn('/bin/sh', ['-c', SCRIPT], { detached: true, stdio: ['pipe', 'ignore', 'ignore'], env: {} });
+  const input = watchdog.stdin as Socket;
+  // Losing the watchdog takes away only this last resort, so it must not stop a run.
+  watchdog.on('error', () => {}).unref();
+  input.on('error', () => {}).unref();
+  return input;
+}
