@@ -1,0 +1,32 @@
+import type { ProcessAgent } from '../model/agent.js';
+import { isObject } from '../model/json.js';
+import { suggestName } from '../model/nearest.js';
+import { refuse } from './problems.js';
+import { refuseValue } from './values.js';
+
+const PARTS = ['command', 'args', 'env'];
+
+/** A config's `agent`: a line for the shell, or `{ command, args, env }` with no shell. It runs in `folder`. */
+export function readAgentCommand(value: unknown, folder: string): ProcessAgent {
+  if (typeof value === 'string') return { command: { shell: value }, cwd: folder, env: {} };
+  if (!isObject(value)) refuseValue(value, 'a command', 'Write a command line, or { "command": …, "args": […] }.');
+  const parts = Object.fromEntries(Object.entries(value).map(([key, part]) => [key.toLowerCase(), part]));
+  const unknown = Object.keys(parts).find((key) => !PARTS.includes(key));
+  if (unknown !== undefined) refuse(`unknown key "${unknown}"`, suggestName(unknown, PARTS));
+  const { command, args = [], env = {} } = parts;
+  if (typeof command !== 'string' || command.trim() === '')
+    refuse('"command" is missing', 'Name the program to start.');
+  if (!Array.isArray(args) || !args.every(isScalar)) refuse('"args" is not a list of texts', 'Write ["agent.js"].');
+  if (!isObject(env) || !Object.values(env).every(isScalar)) {
+    refuse('"env" is not a map of texts', 'Write { "NAME": "value" }.');
+  }
+  return {
+    command: { program: command.trim(), args: args.map(String) },
+    cwd: folder,
+    env: Object.fromEntries(Object.entries(env).map(([name, text]) => [name, String(text)])),
+  };
+}
+
+function isScalar(value: unknown): boolean {
+  return typeof value !== 'object';
+}

@@ -1,0 +1,111 @@
+import type { Located, Problems } from '../problems.js';
+import { BULLET, indentOf, isRule, withoutInlineComments, withoutQuotations } from './inline.js';
+import type { Line } from './lines.js';
+
+const CHECKBOX = /^\[[ xX]?\]\s*/;
+/** `[D]`, also in bold, in back-ticks, escaped, or with a colon after it. */
+const TAG = /^([*_`]{0,2})\\?\[\s*([dp])\s*\\?\]:?\1(?!\()\s*(?:[:–—-]\s)?\s*/i;
+const LATER_TAG = /\s\[[DP]\](\s|$)/;
+const LEAD_IN = /(:[*_]*|^(\*\*|__).+\2)$/;
+
+interface Item {
+  line: number;
+  indent: number;
+  /** `D` or `P`. */
+  tag?: string;
+  text: string;
+}
+
+/** Whether a line is plainly a criterion, wherever it stands. */
+export function isTaggedCriterion(text: string): boolean {
+  return itemOf(text.replace(/^[\s>|#]+/, ''), 0)?.tag !== undefined;
+}
+
+/** Every line of the section becomes part of a criterion, is plainly not one, or is reported. */
+export function readCriteria(lines: Line[], file: string, problems: Problems): Located<string>[] {
+  const report = (line: number, cause: string, remedy: string): void => problems.add({ file, line, cause, remedy });
+  const items = withGroupsResolved(itemsOf(lines, report));
+  for (const { line, tag, text } of items) {
+    const [sentence = ''] = withoutQuotations(text).split('=>');
+    if (text === '') report(line, 'this criterion is empty', 'Say what must hold, or remove the line.');
+    if (!tag && /^(\[\w{1,2}\]|\([DP]\))\s/i.test(text)) {
+      report(line, `unknown tag ${text.split(' ')[0]}`, 'Use [D] for a check by program, or [P] for the judge.');
+    }
+    if (LATER_TAG.test(sentence)) {
+      report(
+        line,
+        'a tag stands within this criterion',
+        'Give each criterion a bullet of its own, with its tag first.',
+      );
+    }
+  }
+  return items.map(({ line, tag, text }) => ({ value: tag ? `[${tag}] ${text}` : text, at: { file, line } }));
+}
+
+function itemsOf(lines: Line[], report: (line: number, cause: string, remedy: string) => void): Item[] {
+  const items: Item[] = [];
+  let open: Item | undefined;
+  let followsBlank = false;
+  for (const { number, text: written, heading, fence } of lines) {
+    const text = withoutInlineComments(written).trim();
+    const item = itemOf(heading?.text ?? withoutInlineComments(written), number);
+    if (fence) {
+      const remedy = 'Write criteria as plain bullets, with any expression after => on the same bullet.';
+      report(fence.line, 'a code fence among the criteria would not be checked', remedy);
+    } else if (isRule(text) || (heading && !item?.tag)) {
+      open = undefined;
+    } else if (item && !(open && continuesExpression(open, item))) {
+      open = item;
+      items.push(item);
+    } else if (open && text !== '' && (!followsBlank || indentOf(written) > open.indent)) {
+      open.text = `${open.text} ${text}`.trim();
+    } else if (text !== '') {
+      open = undefined;
+      const remedy = 'Start it with "- " to make it one. End a lead-in with a colon, and put a remark in <!-- -->.';
+      if (!LEAD_IN.test(text)) report(number, 'this line among the criteria is not a criterion', remedy);
+    }
+    followsBlank = text === '';
+  }
+  return items;
+}
+
+/** A wrapped expression may go on with `+ 1` or `- 1`, which looks like a nested bullet. */
+function continuesExpression(open: Item, item: Item): boolean {
+  const isExpression = withoutQuotations(open.text).includes('=>');
+  return isExpression && !item.tag && item.indent > open.indent;
+}
+
+function itemOf(written: string, line: number): Item | undefined {
+  const trimmed = written.trim();
+  const afterBullet = trimmed.replace(BULLET, '').replace(CHECKBOX, '');
+  const tagged = TAG.exec(afterBullet) ?? TAG.exec(afterBullet.replace(/^\*\*(.*)\*\*$/, '$1'));
+  if (!tagged && afterBullet === trimmed) return undefined;
+  const text = tagged ? tagged.input.slice(tagged[0].length) : afterBullet;
+  return { line, indent: indentOf(written), tag: tagged?.[2]?.toUpperCase(), text: text.trim() };
+}
+
+/**
+ * A nested bullet is a criterion of its own. The exceptions are under a bullet that ends with a colon: untagged
+ * bullets finish its sentence, and above tagged ones an untagged bullet is only their label.
+ */
+function withGroupsResolved(items: Item[]): Item[] {
+  const resolved: Item[] = [];
+  for (let position = 0; position < items.length; position += 1) {
+    const item = items[position] as Item;
+    const nested = LEAD_IN.test(item.text) ? nestedUnder(items, position) : [];
+    if (nested.length > 0 && item.text.endsWith(':') && nested.every(({ tag }) => !tag)) {
+      resolved.push({ ...item, text: `${item.text} ${nested.map(({ text }) => text).join('; ')}` });
+      position += nested.length;
+    } else if (nested.length === 0 || item.tag) {
+      resolved.push(item);
+    }
+  }
+  return resolved;
+}
+
+function nestedUnder(items: Item[], position: number): Item[] {
+  const { indent } = items[position] as Item;
+  let end = position + 1;
+  while ((items[end]?.indent ?? -1) > indent) end += 1;
+  return items.slice(position + 1, end);
+}

@@ -1,0 +1,104 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { CloneRegistry } from '../clones/registry.js';
+import type { ProcessAgent } from '../model/agent.js';
+import { readAgentCommand } from './agent-command.js';
+import { entriesOf, readDataFile } from './data.js';
+import { type Keys, readKeys, type Values } from './keys.js';
+import { type Located, Problems } from './problems.js';
+import { SETTING_KEYS, type Settings } from './settings.js';
+import { foldersUpFrom, isFile, MIB, pathFrom } from './text-file.js';
+import { plainName, readWords, wholeNumber } from './values.js';
+
+export const CONFIG_FILE = 'proofloop.json';
+export const ARCHAL_CONFIG_FILE = '.archal.json';
+
+const MOST_AT_ONCE = 1024;
+
+const PROJECT_KEYS = {
+  agent: { read: readAgentCommand },
+  scenarios: { read: readPaths },
+  out: { read: readPath },
+  concurrency: { read: wholeNumber(1, MOST_AT_ONCE) },
+  cloneModules: { read: readPaths },
+  ...SETTING_KEYS,
+} satisfies Keys;
+
+type ConfigValues = Values<typeof PROJECT_KEYS>;
+
+export interface ProjectConfig {
+  /** Where runs are stored, as an absolute path. */
+  out?: string;
+  concurrency?: number;
+  agent?: Located<ProcessAgent>;
+  /** The absolute paths of what runs when none is named. */
+  scenarios?: Located<string[]>;
+  /** What holds for a scenario unless it or a flag says otherwise. */
+  defaults: Settings;
+}
+
+export interface Project {
+  /** The folder of the config. With no config, the folder that the command was run in. */
+  root: string;
+  /** The config files that were read, as absolute paths. */
+  configFiles: string[];
+  usesArchal: boolean;
+  config: ProjectConfig;
+  registry: CloneRegistry;
+}
+
+/** Reads `configFile`, or else the config nearest to `cwd`. Throws one `InputError` with all that is wrong with it. */
+export async function loadProject(cwd: string, configFile?: string): Promise<Project> {
+  const configFiles = configFile === undefined ? nearestConfigFiles(resolve(cwd)) : [resolve(cwd, configFile)];
+  const root = configFiles[0] ? dirname(configFiles[0]) : resolve(cwd);
+  const { agent, scenarios, out, concurrency, cloneModules, ...defaults } = await readConfigs(configFiles, cwd);
+  const ownClones = cloneModules && (await (await import('./own-clones.js')).loadOwnClones(cloneModules, cwd));
+  return {
+    root,
+    configFiles,
+    usesArchal: isFile(join(root, ARCHAL_CONFIG_FILE)),
+    config: { out: out?.value, concurrency: concurrency?.value, agent, scenarios, defaults },
+    registry: new CloneRegistry(ownClones),
+  };
+}
+
+/** The weaker one comes first. */
+export function configFilesIn(folder: string): string[] {
+  return [ARCHAL_CONFIG_FILE, CONFIG_FILE].map((name) => join(folder, name)).filter(isFile);
+}
+
+function nearestConfigFiles(cwd: string): string[] {
+  for (const folder of foldersUpFrom(cwd)) {
+    const files = configFilesIn(folder);
+    if (files.length > 0) return files;
+  }
+  return [];
+}
+
+/** A later file's keys win, key by key. */
+export async function readConfigs(paths: string[], cwd: string): Promise<ConfigValues> {
+  const problems = new Problems();
+  const values: ConfigValues = {};
+  for (const path of paths) {
+    await problems.attempt({}, async () => Object.assign(values, await readConfig(path, cwd, problems)));
+  }
+  problems.throwIfAny();
+  return values;
+}
+
+async function readConfig(path: string, cwd: string, problems: Problems): Promise<ConfigValues> {
+  const entries = entriesOf(await readDataFile(path, pathFrom(cwd, path), MIB));
+  // Archal came to ignore `model` in favour of `evaluatorModel`, so its users' files may hold both.
+  const dropsModel =
+    basename(path) === ARCHAL_CONFIG_FILE && entries.some(({ key }) => plainName(key) === 'evaluatormodel');
+  const given = entries.filter(({ key, value }) => value !== null && !(dropsModel && key === 'model'));
+  return readKeys(PROJECT_KEYS, given, dirname(path), problems);
+}
+
+function readPath(value: unknown, folder: string): string {
+  // A config that was written on Windows is also read elsewhere.
+  return resolve(folder, readWords(value).replaceAll('\\', '/'));
+}
+
+export function readPaths(value: unknown, folder: string): string[] {
+  return [value].flat().map((path) => readPath(path, folder));
+}

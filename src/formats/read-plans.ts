@@ -1,0 +1,105 @@
+import { extname } from 'node:path';
+import { InputError, type Problem } from '../model/errors.js';
+import { suggestName } from '../model/nearest.js';
+import type { Plan } from '../model/plan.js';
+import { headOf } from '../model/text.js';
+import { planAgentScenario } from './agent-plan.js';
+import { identifyTask } from './identity.js';
+import { markdownReader } from './markdown/reader.js';
+import { type PlanRequest, readOverrides } from './plan-request.js';
+import { Problems, refuse } from './problems.js';
+import type { Project } from './project.js';
+import type { Draft, Reader, ScenarioFile } from './reader.js';
+import { findFiles, scenarioPaths } from './scenario-files.js';
+import { selectAgent } from './select-agent.js';
+import { pathFrom } from './text-file.js';
+import { readList } from './values.js';
+
+export type { PlanRequest } from './plan-request.js';
+
+/** The kinds of scenario. A file goes to each reader of its extension until one knows it. */
+const READERS: Reader[] = [markdownReader];
+const LONGEST_TASK_NAME = 70;
+
+export interface Reading {
+  scenarios: { plan: Plan; notes: string[] }[];
+  problems: Problem[];
+}
+
+/** Compiles the requested scenarios. Throws one `InputError` with every problem of every file. */
+export async function readPlans(project: Project, request: PlanRequest): Promise<Plan[]> {
+  const { scenarios, problems } = await readScenarios(project, request);
+  if (problems.length > 0) throw new InputError(problems);
+  return scenarios.map(({ plan }) => plan);
+}
+
+/** Like `readPlans`, but gives the sound scenarios beside the problems of the others. */
+export async function readScenarios(project: Project, request: PlanRequest): Promise<Reading> {
+  const flags = await readOverrides(request);
+  const problems = new Problems();
+  const drafts = request.task === undefined ? await readFiles(project, request, problems) : [draftTask(request)];
+  const harness = request.needsAgent ? await problems.attempt({}, () => selectAgent(project, request)) : undefined;
+  const scenarios: Reading['scenarios'] = [];
+  for (const draft of drafts) {
+    const plan = await problems.attempt({}, () => draft.plan({ project, request, flags, harness }));
+    if (plan) scenarios.push({ plan, notes: draft.notes });
+  }
+  return { scenarios, problems: problems.all };
+}
+
+function draftTask({ task = '', paths, tags = [] }: PlanRequest): Draft {
+  const at = { place: '--task' };
+  const prompt = task.trim();
+  if (prompt === '') refuse('the task is empty', 'Say what the agent should do.', at);
+  if (paths.length > 0) refuse(`this runs in place of files, but ${paths[0]} is named too`, 'Keep one of the two.', at);
+  if (tags.length > 0) refuse('this runs in place of files, so --tag has none to choose', 'Keep one of the two.', at);
+  const name = headOf(prompt.replace(/\s+/g, ' '), LONGEST_TASK_NAME);
+  const scenario = { name, id: identifyTask(prompt), at, prompt, criteria: [], settings: {}, seedState: [] };
+  return { tags: [], notes: [], plan: (context) => planAgentScenario(scenario, context) };
+}
+
+async function readFiles(project: Project, request: PlanRequest, problems: Problems): Promise<Draft[]> {
+  const { cwd } = request;
+  const paths = scenarioPaths(project, request);
+  const extensions = READERS.flatMap((reader) => reader.extensions);
+  const drafts: Draft[] = [];
+  for (const file of await findFiles(paths, { cwd, extensions, out: project.config.out }, problems)) {
+    const draft = await problems.attempt({ file: file.file }, () => readFile(file, project));
+    if (draft) drafts.push(draft);
+  }
+  if (drafts.length === 0 && problems.count === 0) {
+    problems.add({
+      cause: `there is no scenario in ${paths.value.map((path) => pathFrom(cwd, path)).join(', ')}`,
+      remedy: 'A scenario is a Markdown file with "## Prompt" and "## Success Criteria". `proofloop init` writes one.',
+    });
+  }
+  return request.tags?.length ? withTags(drafts, readList(request.tags), problems) : drafts;
+}
+
+async function readFile(file: ScenarioFile, project: Project): Promise<Draft | undefined> {
+  const extension = extname(file.path).toLowerCase();
+  for (const reader of READERS.filter(({ extensions }) => extensions.includes(extension))) {
+    const draft = await reader.read(file, project);
+    if (draft) return draft;
+  }
+  if (!file.isNamed) return undefined;
+  if (extension !== '.json')
+    refuse('this is not a kind of scenario that proofloop reads', 'Name a Markdown (.md) file.');
+  return refuse(
+    'proofloop does not read JSON scenarios',
+    'Name a Markdown (.md) scenario. A config goes after --config, and a seed file after --seed.',
+  );
+}
+
+function withTags(drafts: Draft[], tags: string[], problems: Problems): Draft[] {
+  const wanted = tags.map((tag) => tag.toLowerCase());
+  const chosen = drafts.filter((draft) => draft.tags.some((tag) => wanted.includes(tag.toLowerCase())));
+  if (chosen.length === 0 && drafts.length > 0) {
+    problems.add({
+      place: '--tag',
+      cause: `no scenario has the tag "${tags.join('" or "')}"`,
+      remedy: suggestName(tags[0] ?? '', new Set(drafts.flatMap((draft) => draft.tags))),
+    });
+  }
+  return chosen;
+}

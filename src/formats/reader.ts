@@ -1,0 +1,38 @@
+import type { Plan } from '../model/plan.js';
+import type { Harness } from './harness.js';
+import type { PlanRequest } from './plan-request.js';
+import type { Project } from './project.js';
+import type { Settings } from './settings.js';
+
+/** What holds for every file of one request. */
+export interface ReadingContext {
+  project: Project;
+  request: PlanRequest;
+  flags: Settings;
+  /** Missing when the request needs no agent, or none could be found. */
+  harness?: Harness;
+}
+
+export interface ScenarioFile {
+  path: string;
+  /** What messages call it: its path from where the command was run. */
+  file: string;
+  /** False for a file that was only met in a folder, which need not be a scenario. */
+  isNamed: boolean;
+}
+
+/** A scenario that has been parsed. Its plan is made only if its tags are wanted. */
+export interface Draft {
+  tags: string[];
+  /** What the reader passed over, for `check` to show. */
+  notes: string[];
+  plan(context: ReadingContext): Promise<Plan>;
+}
+
+/** Reads one kind of scenario. */
+export interface Reader {
+  /** In lower case, with the dot. */
+  extensions: string[];
+  /** Gives nothing for a file that is of another kind. Throws an `InputError` for a broken one of its own kind. */
+  read(file: ScenarioFile, project: Project): Promise<Draft | undefined>;
+}

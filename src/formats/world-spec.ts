@@ -1,0 +1,93 @@
+import type { CloneRegistry } from '../clones/registry.js';
+import type { Location } from '../model/errors.js';
+import type { WorldSpec } from '../model/plan.js';
+import type { CloneDefinition } from '../world/define-clone.js';
+import type { Data } from './data.js';
+import { checkFault } from './faults.js';
+import { type Located, Problems, refuse } from './problems.js';
+import { clonesNamedBy, readSeeding, type Seeding, seedClones } from './seeds.js';
+import { type Layers, settle } from './settings.js';
+import { canonicalName } from './values.js';
+
+export interface WorldRequest {
+  layers: Layers;
+  seedState: Data[];
+  /** The words that clones are inferred from when none is listed. */
+  prose: string;
+  /** The scenario as a whole. */
+  at: Location;
+  cwd: string;
+}
+
+export interface DescribedWorld {
+  spec: WorldSpec;
+  definitions: CloneDefinition[];
+  /** Whether anybody said what the world starts with. */
+  isSeeded: boolean;
+}
+
+/** Leaves what is wrong in `problems`. It gives nothing when the clones themselves are in doubt. */
+export async function describeWorld(
+  registry: CloneRegistry,
+  request: WorldRequest,
+  problems: Problems,
+): Promise<DescribedWorld | undefined> {
+  const seeding = await readSeeding(request, problems);
+  const definitions = await problems.attempt(request.at, () => loadClones(registry, request, seeding));
+  if (!definitions) return undefined;
+  const { clock, faults, rateLimit, webhookHosts } = settle(request.layers);
+  for (const fault of faults?.value ?? [])
+    await problems.attempt({ ...faults?.at }, () => checkFault(fault, definitions));
+  const { clones, isSeeded } = await seedClones(definitions, seeding, { registry, clock: clock?.value, problems });
+  const spec: WorldSpec = {
+    clones,
+    faults: faults?.value ?? [],
+    ...(clock && { clock: clock.value }),
+    ...(rateLimit && { rateLimit: rateLimit.value }),
+    ...(webhookHosts && { webhookHosts: webhookHosts.value }),
+  };
+  return { spec, definitions, isSeeded };
+}
+
+async function loadClones(
+  registry: CloneRegistry,
+  request: WorldRequest,
+  seeding: Seeding,
+): Promise<CloneDefinition[]> {
+  const problems = new Problems();
+  const definitions = new Set<CloneDefinition>();
+  for (const { value, at } of cloneNames(registry, request, seeding)) {
+    const name = registry.names.find((known) => canonicalName(known) === value) ?? value;
+    await problems.attempt(at, async () => definitions.add(await registry.load(name)));
+  }
+  problems.throwIfAny();
+  return [...definitions];
+}
+
+function cloneNames(registry: CloneRegistry, request: WorldRequest, seeding: Seeding): Located<string>[] {
+  const { flags, scenario, config } = request.layers;
+  const listed = flags.clones ?? scenario.clones;
+  if (listed) return each(listed);
+  const seeded = [seeding.scenario, seeding.seedState, seeding.flags].flatMap(clonesNamedBy);
+  if (config.clones) return [...each(config.clones), ...seeded];
+  const spoken = servicesSpokenOf(registry, request.prose);
+  const withClones = spoken.filter((name) => registry.names.includes(name));
+  const inferred = [...each({ value: withClones, at: request.at }), ...seeded, ...clonesNamedBy(seeding.config)];
+  if (inferred.length > 0) return inferred;
+  const how = request.at.file ? 'Add "clones: <names>" under "## Config"' : 'Add --clone <names>';
+  const reason = spoken.length > 0 ? `there is none yet for ${spoken.join(' or ')}` : 'the text names no service';
+  return refuse(`no clone is listed, and ${reason}`, `${how}. The choices are: ${registry.names.join(', ')}, or none.`);
+}
+
+function each({ value, at }: Located<string[]>): Located<string>[] {
+  return value.map((name) => ({ value: name, at }));
+}
+
+/** Keywords count as whole words, also in the plural: "refunds" means Stripe, and "slacken" does not mean Slack. */
+function servicesSpokenOf(registry: CloneRegistry, prose: string): string[] {
+  const wordsOf = (text: string): string => ` ${text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, ' ')} `;
+  const words = wordsOf(prose);
+  const isSpoken = (keyword: string): boolean =>
+    [keyword, `${keyword}s`, keyword.replace(/y$/, 'ies')].some((form) => words.includes(wordsOf(form)));
+  return registry.services.filter(({ keywords }) => keywords.some(isSpoken)).map(({ name }) => name);
+}
