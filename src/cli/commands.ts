@@ -9,5 +9,12 @@ export interface CommandEntry {
 }
 
 export const COMMANDS: CommandEntry[] = [
-  //
+  {
+    name: 'check',
+    summary: 'Validate scenarios and show their plans, running nothing',
+    load: () => import('./check.js'),
+  },
+  { name: 'init', summary: 'Write a config, a stub harness and a first scenario', load: () => import('./init.js') },
+  { name: 'scenario', summary: "List the project's scenarios", load: () => import('./scenario.js') },
+  { name: 'seed', summary: "Work with the clones' starting data", load: () => import('./seed.js') },
 ];

@@ -21,8 +21,12 @@ export type { PlanRequest } from './plan-request.js';
 const READERS: Reader[] = [markdownReader];
 const LONGEST_TASK_NAME = 70;
 
+export interface ReadScenario extends Pick<Draft, 'file' | 'notes'> {
+  plan: Plan;
+}
+
 export interface Reading {
-  scenarios: { plan: Plan; notes: string[] }[];
+  scenarios: ReadScenario[];
   problems: Problem[];
 }
 
@@ -39,10 +43,10 @@ export async function readScenarios(project: Project, request: PlanRequest): Pro
   const problems = new Problems();
   const drafts = request.task === undefined ? await readFiles(project, request, problems) : [draftTask(request)];
   const harness = request.needsAgent ? await problems.attempt({}, () => selectAgent(project, request)) : undefined;
-  const scenarios: Reading['scenarios'] = [];
+  const scenarios: ReadScenario[] = [];
   for (const draft of drafts) {
     const plan = await problems.attempt({}, () => draft.plan({ project, request, flags, harness }));
-    if (plan) scenarios.push({ plan, notes: draft.notes });
+    if (plan) scenarios.push({ plan, file: draft.file, notes: draft.notes });
   }
   return { scenarios, problems: problems.all };
 }

@@ -23,6 +23,8 @@ export interface ScenarioFile {
 
 /** A scenario that has been parsed. Its plan is made only if its tags are wanted. */
 export interface Draft {
+  /** What messages call its file. An inline task has none. */
+  file?: string;
   tags: string[];
   /** What the reader passed over, for `check` to show. */
   notes: string[];

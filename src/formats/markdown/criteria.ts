@@ -25,12 +25,8 @@ export function isTaggedCriterion(text: string): boolean {
 export function readCriteria(lines: Line[], file: string, problems: Problems): Located<string>[] {
   const report = (line: number, cause: string, remedy: string): void => problems.add({ file, line, cause, remedy });
   const items = withGroupsResolved(itemsOf(lines, report));
-  for (const { line, tag, text } of items) {
+  for (const { line, text } of items) {
     const [sentence = ''] = withoutQuotations(text).split('=>');
-    if (text === '') report(line, 'this criterion is empty', 'Say what must hold, or remove the line.');
-    if (!tag && /^(\[\w{1,2}\]|\([DP]\))\s/i.test(text)) {
-      report(line, `unknown tag ${text.split(' ')[0]}`, 'Use [D] for a check by program, or [P] for the judge.');
-    }
     if (LATER_TAG.test(sentence)) {
       report(
         line,

@@ -55,6 +55,7 @@ async function read(source: ScenarioFile, project: Project): Promise<Draft | und
   if (isOutlineSound) checkComplete(scenario, outline, problems);
   if (problems.count > 0) throw new InputError(problems.all.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
   return {
+    file,
     tags: (settings.tags ?? project.config.defaults.tags)?.value ?? [],
     notes: notesOn(outline),
     plan: (context) => planAgentScenario(scenario, context),

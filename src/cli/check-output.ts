@@ -1,0 +1,120 @@
+import { formatFault } from '../formats/faults.js';
+import type { IdleOutcome } from '../formats/idle-agent.js';
+import type { ReadScenario } from '../formats/read-plans.js';
+import type { AgentRunParams, AgentTask, Command } from '../model/agent.js';
+import type { Check, CheckResult } from '../model/check.js';
+import type { Problem } from '../model/errors.js';
+import type { CloneSpec, Plan, PlanNode } from '../model/plan.js';
+import { counted, headOf } from '../model/text.js';
+import { oneLine } from '../reports/wording.js';
+import { Redactor } from '../system/redactor.js';
+import { quoteForShell } from '../system/shell.js';
+
+export interface CheckedScenario extends ReadScenario {
+  idle: IdleOutcome;
+}
+
+interface Checked {
+  scenarios: CheckedScenario[];
+  notes: string[];
+  problems: Problem[];
+}
+
+const LONGEST_TASK = 200;
+const LABEL_WIDTH = 9;
+const TAGS: Record<Check['kind'], string> = { expression: '[D]', judged: '[P]', 'side-effects': '[D]' };
+
+export function checkJson({ scenarios, notes, problems }: Checked): string {
+  const described = scenarios.map(({ plan, file, idle, notes: ownNotes }) => ({
+    scenario: plan.name,
+    file,
+    checks: plan.checks.map((check, position) => ({
+      name: check.name,
+      kind: check.kind,
+      expression: check.kind === 'expression' ? check.expression : undefined,
+      idle: idle.results[position]?.status,
+    })),
+    idleAgentPasses: idle.passes,
+    warnings: warningsOf(plan, idle),
+    notes: ownNotes,
+    plan,
+  }));
+  const report = { valid: problems.length === 0, scenarios: described, notes, problems };
+  return `${redactor().json(report, 2)}\n`;
+}
+
+export function checkText({ scenarios, notes, problems }: Checked): string {
+  if (scenarios.length === 0) return '';
+  const valid = `${counted(scenarios.length, 'scenario is', 'scenarios are')} valid`;
+  const weak = scenarios.filter(({ idle }) => idle.passes).length;
+  const closing = [
+    problems.length > 0
+      ? `${valid}, and there ${problems.length === 1 ? 'is a problem' : 'are problems'}:`
+      : `${valid}.`,
+  ];
+  if (weak > 0) closing.unshift(`Warning: an agent that does nothing would pass ${counted(weak, 'scenario')}.`);
+  return redactor().text(`${[...scenarios.map(scenarioText), [...notes, ...closing].join('\n')].join('\n\n')}\n`);
+}
+
+/** The shell may have put a key into `--agent`, and this output ends up in CI logs. */
+function redactor(): Redactor {
+  return new Redactor().learn(process.env);
+}
+
+function scenarioText({ plan, file, idle, notes }: CheckedScenario): string {
+  const facts = factsOf(plan).flatMap(([label, value]) => (value ? [label.padEnd(LABEL_WIDTH) + oneLine(value)] : []));
+  const body = [
+    ...facts,
+    ...plan.checks.flatMap((check, position) => checkLines(check, idle.results[position])),
+    ...warningsOf(plan, idle).map((warning) => `Warning: ${warning}`),
+    ...notes.map((note) => `Note: ${oneLine(note)}`),
+  ];
+  return [oneLine(file ? `${plan.name} (${file})` : plan.name), ...body.map((line) => `  ${line}`)].join('\n');
+}
+
+function factsOf({ world, network, proof, trials, passThreshold, tags, judge }: Plan): [string, string | undefined][] {
+  const { params } = proof.nodes[proof.entry] as PlanNode;
+  const { task, timeoutMs, model, agent } = params as AgentTask & Partial<AgentRunParams>;
+  const rateLimit = world.rateLimit === undefined ? [] : [`rate limit after ${counted(world.rateLimit, 'call')}`];
+  const limits = [
+    !network.routed && 'not routed',
+    network.egress !== 'all' && `egress to ${network.egress.join(', ') || 'no other host'}`,
+    network.sandbox && 'sandbox',
+    world.webhookHosts?.length && `webhooks to ${world.webhookHosts.join(', ')}`,
+  ];
+  return [
+    ['Task', headOf(task, LONGEST_TASK)],
+    ['Agent', [agent && commandLine(agent.command), model && `model ${model}`].filter(Boolean).join(', ')],
+    ['Clones', world.clones.map(cloneText).join(', ') || 'none'],
+    ['Clock', world.clock],
+    ['Faults', [...world.faults.map(formatFault), ...rateLimit].join('; ')],
+    ['Network', limits.filter(Boolean).join('; ')],
+    ['Judge', [judge.model, judge.url].filter(Boolean).join(' at ')],
+    ['Trials', `${trials}, up to ${timeoutMs / 1000} s each, pass threshold ${passThreshold}`],
+    ['Tags', tags.join(', ')],
+  ];
+}
+
+function commandLine(command: Command): string {
+  return 'shell' in command
+    ? command.shell
+    : [command.program, ...command.args].map((word) => quoteForShell(word)).join(' ');
+}
+
+function cloneText({ name, seed, overlays }: CloneSpec): string {
+  return `${name} (seed ${seed}${overlays.length > 0 ? ' + Seed State' : ''})`;
+}
+
+function checkLines(check: Check, idle: CheckResult | undefined): string[] {
+  const lines = check.kind === 'expression' ? [`=> ${oneLine(check.expression)}`] : [];
+  if (check.kind === 'judged') lines.push('The judge grades it.');
+  else if (idle?.status === 'passed') lines.push('An agent that does nothing already passes it.');
+  else if (idle?.status === 'ungraded')
+    lines.push(`For an agent that does nothing it is ungraded: ${oneLine(idle.detail)}`);
+  return [`${TAGS[check.kind]} ${oneLine(check.name)}`, ...lines.map((line) => `    ${line}`)];
+}
+
+function warningsOf({ doubtOnFailure: doubt }: Plan, { warning }: IdleOutcome): string[] {
+  const doubts = doubt ? [`A failure would be inconclusive: ${doubt.cause}. ${doubt.remedy}`] : [];
+  return warning ? [warning, ...doubts] : doubts;
+}
