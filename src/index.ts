@@ -1,1 +1,46 @@
-export {};
+import { type ProjectRunOptions, runProject } from './engine/run-project.js';
+import { loadProject } from './formats/project.js';
+import { type PlanRequest, readPlans } from './formats/read-plans.js';
+import { jsonReport, type Report } from './reports/json.js';
+
+export * as z from 'zod';
+export { type Action, type ActionContext, type ActionResult, defineAction } from './actions/define-action.js';
+export { CloneRegistry } from './clones/registry.js';
+export { type RunOptions, runPlans } from './engine/run-plans.js';
+export { loadProject, type Project } from './formats/project.js';
+export { type PlanRequest, readPlans } from './formats/read-plans.js';
+export type { Check, CheckResult, SideEffect } from './model/check.js';
+export { InputError, type Problem } from './model/errors.js';
+export type { Call, Evidence, Usage, Write } from './model/evidence.js';
+export type { Plan } from './model/plan.js';
+export type { Health, Outcome, Run, StoredRun, TrialResult, Verdict } from './model/run.js';
+export type { Vocabulary } from './model/vocabulary.js';
+export type { Report, RunReport } from './reports/json.js';
+export {
+  type CallContext,
+  type CloneDefinition,
+  cloneParts,
+  defineClone,
+  defineCollection,
+  type Operation,
+} from './world/define-clone.js';
+export { Gap, Refusal, Reply, type Trouble } from './world/exchange.js';
+export { boolean, integer, seedTime } from './world/parameters.js';
+
+export interface RunRequest extends Partial<Omit<PlanRequest, 'needsAgent'>>, ProjectRunOptions {
+  /** A config file, in place of the nearest one. */
+  config?: string;
+}
+
+/**
+ * Does what `proofloop run --json` does. Bad input throws an `InputError`; a failed run is a result, not an error.
+ *
+ * @example
+ * const { verdict, runs } = await run({ paths: ['scenarios'], agent: 'node agent.mjs' });
+ */
+export async function run(request: RunRequest = {}): Promise<Report> {
+  const { cwd = process.cwd(), paths = [] } = request;
+  const project = await loadProject(cwd, request.config);
+  const plans = await readPlans(project, { ...request, cwd, paths, needsAgent: true });
+  return jsonReport(await runProject(project, plans, request));
+}

@@ -9,6 +9,7 @@ export interface CommandEntry {
 }
 
 export const COMMANDS: CommandEntry[] = [
+  { name: 'run', summary: 'Run scenarios and give a verdict', load: () => import('./run.js') },
   {
     name: 'check',
     summary: 'Validate scenarios and show their plans, running nothing',

@@ -1,0 +1,36 @@
+import { join, relative } from 'node:path';
+import type { Command } from 'commander';
+import type { Plan } from '../model/plan.js';
+import { quoteForShell } from '../system/shell.js';
+
+/** Flags that choose scenarios or shape the output, and one that holds a secret. */
+const LEFT_OUT = new Set([
+  '--tag',
+  '--json',
+  '--output',
+  '--junit',
+  '--quiet',
+  '--run-id',
+  '--artifacts-dir',
+  '--api-key',
+]);
+
+/** The command line that was typed, narrowed to one scenario. */
+export function reproduceCommand(command: Command, args: readonly string[], root: string, plan: Plan): string {
+  const file = plan.source ? [relative(process.cwd(), join(root, plan.source.file))] : [];
+  return ['proofloop', command.name(), ...file, ...flagsToKeep(command, args)].map(quoteForShell).join(' ');
+}
+
+function flagsToKeep(command: Command, args: readonly string[]): string[] {
+  const kept: string[] = [];
+  const rest = [...args];
+  for (let word = rest.shift(); word !== undefined && word !== '--'; word = rest.shift()) {
+    const flag = word.startsWith('--') ? word.split('=')[0] : word.slice(0, 2);
+    const option = command.options.find(({ long, short }) => flag === long || flag === short);
+    if (!option) continue;
+    const takesNextWord = word === flag && (option.required || (option.optional && !rest[0]?.startsWith('-')));
+    const words = [word, ...rest.splice(0, takesNextWord ? 1 : 0)];
+    if (!LEFT_OUT.has(option.long ?? '')) kept.push(...words);
+  }
+  return kept;
+}

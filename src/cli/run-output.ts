@@ -1,0 +1,76 @@
+import { accessSync, constants, mkdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { InputError, messageOf } from '../model/errors.js';
+import type { Plan } from '../model/plan.js';
+import type { StoredRun, Verdict } from '../model/run.js';
+import { jsonReport } from '../reports/json.js';
+import { junitReport } from '../reports/junit.js';
+import { Progress } from '../reports/progress.js';
+import { closingLine, type TerminalOptions, terminalReport } from '../reports/terminal.js';
+import { writeAtomically } from '../system/files.js';
+
+export interface OutputFlags {
+  json?: boolean;
+  output: 'terminal' | 'json' | 'junit';
+  junit?: string;
+  quiet?: boolean;
+  verbose?: boolean;
+}
+
+/** Where a command's runs are shown: progress and text for people, one JSON or JUnit document for programs. */
+export class RunOutput {
+  private readonly format: OutputFlags['output'];
+  private readonly terminal: TerminalOptions;
+  private progress: Progress | undefined;
+
+  constructor(private readonly flags: OutputFlags) {
+    this.format = flags.json ? 'json' : flags.output;
+    const colour = process.stdout.isTTY && process.stdout.hasColors();
+    this.terminal = { cwd: process.cwd(), colour, verbose: flags.verbose ?? false };
+    if (flags.junit) clearReport(flags.junit);
+  }
+
+  start(plans: readonly Plan[]): void {
+    const trials = plans.reduce((total, plan) => total + plan.trials, 0);
+    if (!this.flags.quiet) this.progress = new Progress(process.stderr, trials);
+  }
+
+  trialEnded(verdict: Verdict): void {
+    this.progress?.count(verdict);
+  }
+
+  runEnded(run: StoredRun): void {
+    if (this.format !== 'terminal' || this.flags.quiet) return;
+    this.progress?.erase();
+    process.stdout.write(`${terminalReport(run, this.terminal)}\n`);
+  }
+
+  stop(): void {
+    this.progress?.stop();
+  }
+
+  finish(runs: readonly StoredRun[]): Verdict {
+    const report = jsonReport(runs);
+    if (this.flags.junit) writeAtomically(this.flags.junit, junitReport(runs));
+    if (this.format === 'json') console.log(JSON.stringify(report, null, 2));
+    else if (this.format === 'junit') process.stdout.write(junitReport(runs));
+    else if (runs.length > 1 || this.flags.quiet)
+      process.stdout.write(closingLine(runs, report.verdict, this.terminal));
+    return report.verdict;
+  }
+}
+
+/** A run that is refused or killed must not leave the last one's green report for CI to read. */
+function clearReport(file: string): void {
+  try {
+    rmSync(file, { force: true });
+    mkdirSync(dirname(file), { recursive: true });
+    accessSync(dirname(file), constants.W_OK);
+  } catch (error) {
+    throw new InputError({
+      place: '--junit',
+      cause: `${file} cannot be written: ${messageOf(error)}`,
+      remedy: 'Name a file in a folder that you can write to.',
+    });
+  }
+}

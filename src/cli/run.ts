@@ -1,0 +1,100 @@
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { runProject } from '../engine/run-project.js';
+import { loadProject } from '../formats/project.js';
+import { readPlans } from '../formats/read-plans.js';
+import { EXIT_CODES } from './exit-codes.js';
+import { interruptibly } from './interrupts.js';
+import { addPlanFlags, type PlanFlags, planRequestFrom } from './plan-flags.js';
+import { reproduceCommand } from './reproduce.js';
+import { type OutputFlags, RunOutput } from './run-output.js';
+
+interface RunFlags extends PlanFlags, OutputFlags {
+  out?: string;
+  artifactsDir?: string;
+  runId?: string;
+  concurrency?: number;
+  failureAnalysis: boolean;
+}
+
+const MOST_CONCURRENT_TRIALS = 1000;
+
+const EXAMPLES = `
+Examples:
+  proofloop run scenarios/close-stale.md --agent 'node agent.mjs'
+  proofloop run scenarios -n 20 --tag smoke --junit results.xml
+
+Exit codes: 0 passed, 1 failed, 2 bad flags or files, 3 inconclusive.`;
+
+export function define(command: Command): void {
+  addPlanFlags(command)
+    .option('--concurrency <n>', 'how many trials run at once (default: 4 to 8, by processor count)', concurrency)
+    .option('--out <dir>', 'store runs in <dir>/<scenario>/<runId> (default: .proofloop/runs)', toPath)
+    .option('--artifacts-dir <dir>', "use this as the run's folder, for one scenario", toPath)
+    .option('--run-id <id>', 'name the run')
+    .option('--json', 'print one JSON object and nothing else')
+    .addOption(
+      new Option('-o, --output <format>', 'what to print').choices(['terminal', 'json', 'junit']).default('terminal'),
+    )
+    .option('--junit <file>', 'also write a JUnit report', toPath)
+    .option('-q, --quiet', 'print only the verdict')
+    .option('-v, --verbose', 'print every reason and every change')
+    .addHelpText('after', EXAMPLES)
+    .action(run);
+  addArchalFlags(command);
+}
+
+/** Flags of `archal run` that need no place in our help. */
+function addArchalFlags(command: Command): void {
+  const hidden = (flags: string): Option => new Option(flags).hideHelp();
+  const refused = (flags: string, reason: string): Option =>
+    hidden(flags).argParser(() => command.error(`${flags.split(' ')[0]}: ${reason}`));
+  const remoteAgent =
+    'proofloop starts the agent itself.\n  Pass --agent a command that calls your endpoint with AGENT_TASK.';
+  command
+    .addOption(hidden('--advanced'))
+    .on('option:advanced', () => command.help())
+    .addOption(hidden('--no-failure-analysis'))
+    // These governed seeds that a model made up. Ours are rebuilt from their files for every run, and are always the same.
+    .addOption(hidden('--seed-cache'))
+    .addOption(hidden('--clear-seed-cache'))
+    .addOption(refused('--engine-endpoint <url>', remoteAgent))
+    .addOption(refused('--engine-token <token>', remoteAgent))
+    .addOption(
+      refused(
+        '--run-project-id <id>',
+        'runs are stored locally, in no hosted project.\n  Remove it, or choose a folder with --out.',
+      ),
+    );
+}
+
+async function run(paths: string[], flags: RunFlags, command: Command): Promise<void> {
+  const output = new RunOutput(flags);
+  const project = await loadProject(process.cwd(), flags.config);
+  const plans = await readPlans(project, { ...planRequestFrom(paths, flags), needsAgent: true });
+  const { out, artifactsDir, runId, concurrency, failureAnalysis } = flags;
+  output.start(plans);
+  const runs = await interruptibly((signal) =>
+    runProject(project, plans, {
+      out,
+      artifactsDir,
+      runId,
+      concurrency,
+      failureAnalysis,
+      signal,
+      reproduce: (plan) => reproduceCommand(command, process.argv.slice(2), project.root, plan),
+      onTrial: (_, { verdict }) => output.trialEnded(verdict),
+      onRun: (finished) => output.runEnded(finished),
+    }),
+  ).finally(() => output.stop());
+  process.exitCode = EXIT_CODES[output.finish(runs)];
+}
+
+function toPath(text: string): string {
+  return resolve(text);
+}
+
+function concurrency(text: string): number {
+  if (/^[1-9]\d*$/.test(text) && Number(text) <= MOST_CONCURRENT_TRIALS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MOST_CONCURRENT_TRIALS}.`);
+}

@@ -1,0 +1,29 @@
+import type { Project } from '../formats/project.js';
+import type { Plan } from '../model/plan.js';
+import type { StoredRun } from '../model/run.js';
+import { forgetLastArchalRun, writeArchalFiles } from '../reports/archal.js';
+import { type RunOptions, runPlans } from './run-plans.js';
+
+export interface ProjectRunOptions extends Omit<RunOptions, 'root' | 'registry'> {
+  /** False leaves `failureAnalysis` out of the files written for archal's users. */
+  failureAnalysis?: boolean;
+}
+
+/** Runs plans with a project's clones and settings, and writes the files that its other tools expect. */
+export async function runProject(
+  project: Project,
+  plans: readonly Plan[],
+  options: ProjectRunOptions,
+): Promise<StoredRun[]> {
+  const { root, registry, config, usesArchal } = project;
+  if (usesArchal) forgetLastArchalRun(root);
+  const runs = await runPlans(plans, {
+    ...options,
+    root,
+    registry,
+    out: options.out ?? config.out,
+    concurrency: options.concurrency ?? config.concurrency,
+  });
+  if (usesArchal) writeArchalFiles(root, runs, options.failureAnalysis ?? true);
+  return runs;
+}
