@@ -1,0 +1,42 @@
+import { Agent, request } from 'node:http';
+
+export interface Request {
+  method: 'GET' | 'POST';
+  path: string;
+  json?: object;
+  form?: Record<string, string>;
+}
+
+const CONNECTIONS = 8;
+/** emulate allows each token 5,000 requests. */
+const REQUESTS_PER_TOKEN = 4000;
+
+const agent = new Agent({ keepAlive: true, maxSockets: CONNECTIONS });
+let sent = 0;
+
+/** Rejects on a refusal, so that no server wins by answering with errors. */
+export function send(origin: string, { method, path, json, form }: Request): Promise<string> {
+  const body = json ? JSON.stringify(json) : new URLSearchParams(form).toString();
+  const headers = {
+    authorization: `Bearer sk_test_bench${Math.floor(sent++ / REQUESTS_PER_TOKEN)}`,
+    'content-type': json ? 'application/json' : 'application/x-www-form-urlencoded',
+    'user-agent': 'bench',
+  };
+  return new Promise((resolve, reject) => {
+    const outgoing = request(origin + path, { method, headers, agent }, async (response) => {
+      const text = Buffer.concat(await response.toArray()).toString();
+      const isRefused = Number(response.statusCode) >= 400 || text.startsWith('{"ok":false');
+      if (isRefused) reject(new Error(`${method} ${origin}${path} answered ${response.statusCode}: ${text}`));
+      else resolve(text);
+    });
+    outgoing.on('error', reject).end(body || undefined);
+  });
+}
+
+export async function sendMany(origin: string, count: number, requestAt: (position: number) => Request): Promise<void> {
+  let next = 0;
+  const connection = async (): Promise<void> => {
+    while (next < count) await send(origin, requestAt(next++));
+  };
+  await Promise.all(Array.from({ length: CONNECTIONS }, connection));
+}

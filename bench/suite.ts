@@ -1,0 +1,44 @@
+import { cpus } from 'node:os';
+import { freshWorldRows } from './fresh-world.js';
+import type { Row } from './measure.js';
+import { requestRow } from './requests.js';
+import { wholeProcessRows } from './whole-process.js';
+import { WORKLOADS } from './workloads.js';
+
+const GROUPS: [name: string, measure: () => Row[] | Promise<Row[]>][] = [
+  ['Whole process', wholeProcessRows],
+  ['Fresh world', freshWorldRows],
+  ...WORKLOADS.map((workload): (typeof GROUPS)[number] => [workload.work, async () => [await requestRow(workload)]]),
+];
+
+function judge({ ours, peer = Number.NaN, floor = Number.NaN, unit, target }: Row): { text: string; isMet: boolean } {
+  if (!target) return { text: 'none | ', isMet: true };
+  if ('atMost' in target) return { text: `≤ ${target.atMost} ${unit} | `, isMet: ours <= target.atMost };
+  if ('timesFloor' in target) {
+    return {
+      text: `≤ ${target.timesFloor} × floor | ${(ours / floor).toFixed(1)} ×`,
+      isMet: ours <= target.timesFloor * floor,
+    };
+  }
+  return {
+    text: `≥ ${target.timesFaster} × faster | ${(peer / ours).toFixed(1)} ×`,
+    isMet: peer >= target.timesFaster * ours,
+  };
+}
+
+const wanted = new RegExp(process.argv[2] ?? '', 'i');
+const groups = GROUPS.filter(([name]) => wanted.test(name));
+if (groups.length === 0) throw new Error(`Nothing matches. The groups are: ${GROUPS.map(([name]) => name).join('; ')}`);
+
+console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0]?.model}\n`);
+console.log('| Work | proofloop | Peer | Floor | Target | Ratio | Met |\n|---|--:|--:|--:|---|--:|---|');
+for (const [, measure] of groups) {
+  for (const row of await measure()) {
+    const figures = [row.ours, row.peer, row.floor].map((figure) =>
+      figure === undefined ? '' : `${Math.round(figure).toLocaleString('en-US')} ${row.unit}`,
+    );
+    const { text, isMet } = judge(row);
+    console.log(`| ${row.work} | ${figures.join(' | ')} | ${text} | ${row.target ? (isMet ? 'yes' : 'NO') : ''} |`);
+    if (!isMet) process.exitCode = 1;
+  }
+}
