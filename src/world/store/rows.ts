@@ -53,6 +53,13 @@ export class Rows<Row> implements Sequence<Row>, Iterable<Row> {
     return this.descending ? this.end - 1 - place : place - this.start;
   }
 
+  /** How many of these records rank below `row`, which may be outside the view, as a cursor is once it has changed. */
+  countBelow(row: Row): number {
+    const entry = this.entryOf(row);
+    if (!entry) return 0;
+    return Math.min(Math.max(this.bucket.placeOf(entry), this.start), this.end) - this.start;
+  }
+
   reversed(): Rows<Row> {
     return new Rows(this.bucket, this.entryOf, this.start, this.end, !this.descending);
   }
