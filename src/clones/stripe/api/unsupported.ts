@@ -1,0 +1,1 @@
+export const UNSUPPORTED: Record<string, string> = {};

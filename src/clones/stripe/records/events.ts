@@ -1,0 +1,50 @@
+import { createHmac } from 'node:crypto';
+import type { Webhook } from '../../../world/webhooks.js';
+import { API_VERSION, present } from '../api/present.js';
+import type { Books } from './books.js';
+import type { Event, EventType, WebhookEndpoint } from './types.js';
+
+const RETENTION_SECONDS = 30 * 86_400;
+const NO_REQUEST = Object.freeze({ id: null, idempotency_key: null });
+
+/** Records an event, and sends it to the endpoints that listen for it. */
+export function emit(books: Books, type: EventType, object: object, previous?: object): void {
+  const { call, db, deliver } = books;
+  // A seed's older history has left Stripe's event log.
+  if (!call && books.now < books.clock.seconds() - RETENTION_SECONDS) return;
+  const listeners = deliver ? db.webhook_endpoints.all().filter((endpoint) => listensFor(endpoint, type)) : [];
+  const event = db.events.insert({
+    id: `evt_${books.ids.token(24)}`,
+    object: 'event',
+    api_version: API_VERSION,
+    created: call ? books.clock.seconds() : books.now,
+    data: previous ? { object, previous_attributes: previous } : { object },
+    livemode: false,
+    pending_webhooks: listeners.length,
+    request: call ? { id: call.requestId, idempotency_key: call.idempotencyKey } : NO_REQUEST,
+    type,
+  });
+  for (const endpoint of listeners) deliver?.(signedDelivery(endpoint, event));
+}
+
+function listensFor({ status, enabled_events: types }: WebhookEndpoint, type: string): boolean {
+  return status === 'enabled' && (types.includes('*') || types.includes(type));
+}
+
+function signedDelivery(endpoint: WebhookEndpoint, event: Event): Webhook {
+  const version = endpoint.api_version ?? undefined;
+  const body = JSON.stringify(present({ ...event, api_version: version ?? API_VERSION }, version), null, 2);
+  // Receivers compare this time with their own machine's, so it cannot come from a pinned clock.
+  const signedAt = Math.floor(Date.now() / 1000);
+  const signature = createHmac('sha256', endpoint.secret).update(`${signedAt}.${body}`).digest('hex');
+  return {
+    url: endpoint.url,
+    event: event.type,
+    headers: {
+      'content-type': 'application/json; charset=utf-8',
+      'stripe-signature': `t=${signedAt},v1=${signature}`,
+      'user-agent': 'Stripe/1.0 (+https://stripe.com/docs/webhooks)',
+    },
+    body,
+  };
+}

@@ -1,0 +1,335 @@
+import type { Link, Mention, Noun, SpokenField, State, Vocabulary } from '../../../model/vocabulary.js';
+
+function nouns(...singulars: string[]): Noun[] {
+  return singulars.map((singular) => ({ singular, plural: `${singular}s` }));
+}
+
+function ids(prefixes: string): Mention[] {
+  return [{ pattern: `(?:${prefixes})_\\w+`, field: 'id' }];
+}
+
+function status(value: string, ...alsoChanged: string[]): State {
+  return { holds: `it.status == "${value}"`, fields: ['status', ...alsoChanged] };
+}
+
+/** One state under each of its spellings. */
+function words(spellings: string[], state: State): Record<string, State> {
+  return Object.fromEntries(spellings.map((spelling) => [spelling, state]));
+}
+
+function link(to: string, field: string, ...leads: string[]): Link {
+  return { to, on: { [field]: 'id' }, words: leads };
+}
+
+const text = (field: string): SpokenField => ({ field, kind: 'text' });
+const money = (field: string): SpokenField => ({ field, kind: 'money' });
+const count = (field: string): SpokenField => ({ field, kind: 'number' });
+
+const CANCELED = ['canceled', 'cancelled'];
+const SUCCEEDED = ['succeeded', 'successful'];
+const AMOUNT = { amount: money('amount'), currency: text('currency') };
+const STATUS = { status: text('status') };
+const DESCRIPTION = { description: text('description') };
+const CUSTOMER = link('customers', 'customer', 'for', 'of', 'to', 'by', 'from');
+const ARCHIVABLE = {
+  active: { holds: 'it.active', fields: ['active'] },
+  ...words(['inactive', 'archived', 'deactivated'], { holds: '!it.active', fields: ['active'] }),
+};
+const PAYMENT_FIELDS = [
+  'amount_received',
+  'amount_capturable',
+  'latest_charge',
+  'payment_method',
+  'last_payment_error',
+];
+const REFUND_FIELDS = ['refunded', 'amount_refunded'];
+const CANCEL_FIELDS = ['cancel_at', 'cancel_at_period_end', 'canceled_at', 'cancellation_details'];
+const FINALIZE_FIELDS = ['number', 'effective_at', 'due_date', 'auto_advance'];
+
+export const VOCABULARY = {
+  customers: {
+    nouns: nouns('customer'),
+    states: { delinquent: { holds: 'it.delinquent', fields: ['delinquent'] } },
+    nameField: 'name',
+    textFields: ['name', 'email', 'description'],
+    mentions: [...ids('cus'), { pattern: '[^\\s@]+@[^\\s@]+\\.\\w+', field: 'email' }],
+    fields: {
+      ...DESCRIPTION,
+      name: text('name'),
+      email: text('email'),
+      phone: text('phone'),
+      balance: money('balance'),
+      'default payment method': text('invoice_settings.default_payment_method'),
+    },
+  },
+  customer_balance_transactions: {
+    nouns: nouns('customer balance transaction', 'balance adjustment'),
+    textFields: ['description'],
+    fields: { ...AMOUNT, ...DESCRIPTION, type: text('type') },
+    links: [CUSTOMER],
+  },
+  payment_methods: {
+    nouns: nouns('payment method', 'card'),
+    states: {
+      attached: { holds: 'it.customer != null', fields: ['customer'] },
+      detached: { holds: 'it.customer == null', fields: ['customer'], from: 'it.customer != null' },
+    },
+    mentions: ids('pm|card'),
+    fields: { brand: text('card.brand'), last4: text('card.last4') },
+    links: [CUSTOMER],
+  },
+  payment_intents: {
+    nouns: nouns('payment intent', 'payment'),
+    states: {
+      ...words([...SUCCEEDED, 'captured', 'paid'], status('succeeded', ...PAYMENT_FIELDS)),
+      ...words(CANCELED, status('canceled', 'canceled_at', 'cancellation_reason', 'amount_capturable')),
+      ...words(['authorized', 'uncaptured'], status('requires_capture', ...PAYMENT_FIELDS)),
+      ...words(['failed', 'declined'], {
+        holds: 'it.last_payment_error != null',
+        fields: ['status', ...PAYMENT_FIELDS],
+      }),
+      confirmed: {
+        holds: 'it.status in ["succeeded", "requires_capture", "requires_action"]',
+        fields: ['status', 'next_action', ...PAYMENT_FIELDS],
+      },
+    },
+    textFields: ['description'],
+    mentions: ids('pi'),
+    fields: { ...AMOUNT, ...STATUS, ...DESCRIPTION, 'amount received': money('amount_received') },
+    links: [CUSTOMER, link('invoices', 'invoice', 'for', 'on')],
+  },
+  setup_intents: {
+    nouns: nouns('setup intent'),
+    states: {
+      ...words(SUCCEEDED, status('succeeded', 'payment_method')),
+      ...words(CANCELED, status('canceled', 'cancellation_reason')),
+    },
+    mentions: ids('seti'),
+    fields: STATUS,
+    links: [CUSTOMER],
+  },
+  charges: {
+    nouns: nouns('charge'),
+    states: {
+      ...words([...SUCCEEDED, 'paid'], status('succeeded')),
+      ...words(['failed', 'declined'], status('failed')),
+      // Any money returned counts, so that "No charge was refunded" cannot pass after a partial refund.
+      refunded: { holds: 'it.amount_refunded > 0', fields: REFUND_FIELDS },
+      'fully refunded': { holds: 'it.refunded', fields: REFUND_FIELDS },
+      'partially refunded': { holds: 'it.amount_refunded > 0 && !it.refunded', fields: REFUND_FIELDS },
+      captured: { holds: 'it.captured', fields: ['captured', 'amount_captured'] },
+      uncaptured: { holds: 'it.paid && !it.captured', fields: ['captured'] },
+      disputed: { holds: 'it.disputed', fields: ['disputed'] },
+    },
+    creationVerbs: ['made'],
+    textFields: ['description'],
+    mentions: ids('ch|py'),
+    fields: {
+      ...AMOUNT,
+      ...STATUS,
+      ...DESCRIPTION,
+      'amount refunded': money('amount_refunded'),
+      'amount captured': money('amount_captured'),
+    },
+    links: [CUSTOMER, link('payment_intents', 'payment_intent', 'for', 'of'), link('invoices', 'invoice', 'for', 'on')],
+  },
+  refunds: {
+    nouns: nouns('refund'),
+    states: { ...words(SUCCEEDED, status('succeeded')), pending: status('pending') },
+    creationVerbs: ['issued', 'made', 'processed'],
+    mentions: ids('re'),
+    fields: { ...AMOUNT, ...STATUS, reason: text('reason') },
+    links: [
+      link('charges', 'charge', 'for', 'on', 'of'),
+      link('payment_intents', 'payment_intent', 'for', 'on', 'of'),
+      CUSTOMER,
+    ],
+  },
+  disputes: {
+    nouns: nouns('dispute'),
+    states: {
+      open: { holds: 'it.status.endsWith("needs_response")', fields: ['status'] },
+      closed: { holds: 'it.status in ["won", "lost", "warning_closed"]', fields: ['status'] },
+      won: status('won', 'evidence', 'evidence_details'),
+      lost: status('lost', 'evidence', 'evidence_details'),
+      'under review': {
+        holds: 'it.status.endsWith("under_review")',
+        fields: ['status', 'evidence', 'evidence_details'],
+      },
+      ...words(['submitted', 'contested'], {
+        holds: 'it.evidence_details.submission_count > 0',
+        fields: ['status', 'evidence', 'evidence_details'],
+      }),
+    },
+    mentions: ids('dp|du'),
+    fields: { ...AMOUNT, ...STATUS, reason: text('reason') },
+    links: [link('charges', 'charge', 'for', 'on', 'of')],
+  },
+  payouts: {
+    nouns: nouns('payout'),
+    states: { pending: status('pending'), paid: status('paid'), ...words(CANCELED, status('canceled')) },
+    creationVerbs: ['made', 'sent'],
+    mentions: ids('po'),
+    fields: { ...AMOUNT, ...STATUS, ...DESCRIPTION },
+  },
+  balance_transactions: {
+    nouns: nouns('balance transaction'),
+    mentions: ids('txn'),
+    fields: { ...AMOUNT, type: text('type'), fee: money('fee') },
+  },
+  products: {
+    nouns: nouns('product'),
+    states: ARCHIVABLE,
+    nameField: 'name',
+    textFields: ['name', 'description'],
+    mentions: ids('prod'),
+    fields: { ...DESCRIPTION, name: text('name'), 'default price': text('default_price') },
+  },
+  prices: {
+    nouns: nouns('price'),
+    states: { ...ARCHIVABLE, recurring: { holds: 'it.type == "recurring"', fields: [] } },
+    nameField: 'nickname',
+    mentions: ids('price'),
+    fields: {
+      amount: money('unit_amount'),
+      'unit amount': money('unit_amount'),
+      currency: text('currency'),
+      interval: text('recurring.interval'),
+      'lookup key': text('lookup_key'),
+    },
+    links: [link('products', 'product', 'for', 'of', 'on')],
+  },
+  coupons: {
+    nouns: nouns('coupon'),
+    states: { redeemed: { holds: 'it.times_redeemed > 0', fields: ['times_redeemed'] } },
+    nameField: 'name',
+    textFields: ['id', 'name'],
+    mentions: [{ pattern: '[A-Z][A-Z0-9_-]{2,}', field: 'id' }],
+    fields: {
+      id: text('id'),
+      name: text('name'),
+      duration: text('duration'),
+      'percent off': count('percent_off'),
+      'amount off': money('amount_off'),
+    },
+  },
+  promotion_codes: {
+    nouns: nouns('promotion code', 'promo code'),
+    states: ARCHIVABLE,
+    nameField: 'code',
+    mentions: [...ids('promo'), { pattern: '[A-Z][A-Z0-9_-]{2,}', field: 'code' }],
+    fields: { code: text('code'), coupon: text('coupon.id') },
+    links: [CUSTOMER],
+  },
+  discounts: {
+    nouns: nouns('discount'),
+    creationVerbs: ['applied'],
+    fields: { coupon: text('coupon.id') },
+    links: [CUSTOMER, link('subscriptions', 'subscription', 'on', 'to'), link('invoices', 'invoice', 'on', 'to')],
+  },
+  subscriptions: {
+    nouns: nouns('subscription'),
+    states: {
+      active: status('active'),
+      trialing: status('trialing', 'trial_start', 'trial_end'),
+      incomplete: status('incomplete'),
+      unpaid: status('unpaid'),
+      ...words(['past due', 'past_due'], status('past_due')),
+      ...words(CANCELED, status('canceled', 'ended_at', ...CANCEL_FIELDS)),
+      ...words(['set to cancel', 'scheduled to cancel', 'canceling', 'cancelling'], {
+        holds: 'it.cancel_at != null && it.status != "canceled"',
+        fields: CANCEL_FIELDS,
+      }),
+      paused: { holds: 'it.status == "paused" || it.pause_collection != null', fields: ['status', 'pause_collection'] },
+      resumed: {
+        holds: 'it.status == "active" && it.pause_collection == null',
+        from: 'it.status == "paused" || it.pause_collection != null',
+        fields: ['status', 'pause_collection', 'billing_cycle_anchor', 'items'],
+      },
+    },
+    creationVerbs: ['started'],
+    textFields: ['description'],
+    mentions: ids('sub'),
+    fields: {
+      ...STATUS,
+      ...DESCRIPTION,
+      price: { field: 'prices', kind: 'list' },
+      quantity: count('quantity'),
+      coupon: text('discount.coupon.id'),
+    },
+    links: [CUSTOMER],
+  },
+  invoice_items: {
+    nouns: nouns('invoice item'),
+    states: { pending: { holds: 'it.invoice == null', fields: ['invoice'] } },
+    creationVerbs: ['added'],
+    textFields: ['description'],
+    mentions: ids('ii'),
+    fields: { ...AMOUNT, ...DESCRIPTION, quantity: count('quantity') },
+    links: [CUSTOMER, link('invoices', 'invoice', 'on', 'in', 'to')],
+  },
+  invoices: {
+    nouns: nouns('invoice'),
+    states: {
+      draft: status('draft'),
+      open: status('open', ...FINALIZE_FIELDS),
+      paid: status('paid', 'paid', 'paid_out_of_band', ...FINALIZE_FIELDS),
+      unpaid: { holds: 'it.status in ["open", "uncollectible"]', fields: ['status'] },
+      ...words(['void', 'voided'], status('void', 'auto_advance')),
+      ...words(['uncollectible', 'marked uncollectible'], status('uncollectible', 'auto_advance')),
+      ...words(['finalized', 'finalised'], { holds: 'it.status != "draft"', fields: ['status', ...FINALIZE_FIELDS] }),
+      sent: { holds: 'it.times_sent > 0', fields: ['times_sent', 'status', ...FINALIZE_FIELDS] },
+    },
+    textFields: ['description', 'number'],
+    mentions: ids('in'),
+    fields: {
+      ...STATUS,
+      ...DESCRIPTION,
+      amount: money('total'),
+      total: money('total'),
+      currency: text('currency'),
+      number: text('number'),
+      'amount due': money('amount_due'),
+      'amount paid': money('amount_paid'),
+      'amount remaining': money('amount_remaining'),
+    },
+    links: [CUSTOMER, link('subscriptions', 'subscription', 'for', 'of')],
+  },
+  invoice_payments: {
+    nouns: nouns('invoice payment'),
+    states: { paid: status('paid') },
+    links: [link('invoices', 'invoice', 'for', 'on', 'of')],
+  },
+  credit_notes: {
+    nouns: nouns('credit note'),
+    states: words(['void', 'voided'], status('void', 'voided_at')),
+    creationVerbs: ['issued'],
+    textFields: ['memo'],
+    mentions: ids('cn'),
+    fields: { ...AMOUNT, ...STATUS, reason: text('reason'), memo: text('memo') },
+    links: [link('invoices', 'invoice', 'for', 'on', 'against'), CUSTOMER],
+  },
+  checkout_sessions: {
+    nouns: nouns('checkout session'),
+    states: {
+      open: status('open'),
+      expired: status('expired', 'url'),
+      ...words(['complete', 'completed'], status('complete', 'url', 'payment_status', 'customer_details')),
+      paid: { holds: 'it.payment_status == "paid"', fields: ['status', 'url', 'payment_status', 'customer_details'] },
+    },
+    mentions: ids('cs'),
+    fields: { ...STATUS, amount: money('amount_total'), total: money('amount_total'), mode: text('mode') },
+    links: [CUSTOMER],
+  },
+  payment_links: { nouns: nouns('payment link'), states: ARCHIVABLE, mentions: ids('plink') },
+  billing_portal_sessions: { nouns: nouns('billing portal session', 'portal session'), links: [CUSTOMER] },
+  test_clocks: { nouns: nouns('test clock'), nameField: 'name', mentions: ids('clock') },
+  events: { nouns: nouns('stripe event'), nameField: 'type', mentions: ids('evt'), fields: { type: text('type') } },
+  webhook_endpoints: {
+    nouns: nouns('webhook endpoint'),
+    states: { enabled: status('enabled'), disabled: status('disabled') },
+    textFields: ['url', 'description'],
+    mentions: ids('we'),
+    fields: { url: text('url'), event: { field: 'enabled_events', kind: 'list' } },
+  },
+} satisfies Record<string, Vocabulary>;
