@@ -1,3 +1,5 @@
+import { shareClass } from './shared-class.js';
+
 /** One thing wrong with what the user gave us. */
 export interface Problem {
   file?: string;
@@ -26,6 +28,8 @@ export class InputError extends Error {
     return new InputError(this.problems.map((problem) => ({ ...location, ...problem })));
   }
 }
+
+shareClass(InputError, 'InputError');
 
 export function formatProblem({ file, line, place, cause, remedy }: Problem): string {
   const position = file && line ? `${file}:${line}` : file;

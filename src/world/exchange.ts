@@ -1,5 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Fields } from '../model/json.js';
+import { shareClass } from '../model/shared-class.js';
 
 /** A request to a clone, however it arrived. */
 export interface CloneRequest {
@@ -68,6 +69,10 @@ export class Refusal extends Error {
 
 /** Thrown when the vendor would do this and the clone cannot. It is reported, and never held against the subject. */
 export class Gap extends Error {}
+
+shareClass(Reply, 'Reply');
+shareClass(Refusal, 'Refusal');
+shareClass(Gap, 'Gap');
 
 /** What the world needs a clone to say in its vendor's words. */
 export type Trouble =
