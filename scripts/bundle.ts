@@ -1,4 +1,4 @@
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Metafile } from 'esbuild';
@@ -40,14 +40,33 @@ export async function bundle(): Promise<void> {
     metafile: true,
     logLevel: 'warning',
   });
+  const routing = await bundleRoutingShims();
   chmodSync(join(dist, 'cli.js'), 0o755);
-  writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licencesOf(metafile));
+  writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licencesOf([metafile, routing]));
 }
 
-function licencesOf(metafile: Metafile): string {
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? [],
-  );
+/** These run in the subject's process or network, so each is one file. `--require` takes only CommonJS. */
+async function bundleRoutingShims(): Promise<Metafile> {
+  const source = join(root, 'src/world/routing/inside');
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: [join(source, 'preload.ts'), join(source, 'relay.ts')],
+    outdir: join(dist, 'routing'),
+    outExtension: { '.js': '.cjs' },
+    bundle: true,
+    platform: 'node',
+    // The subject's Node may be older than ours.
+    target: 'node16',
+    metafile: true,
+    logLevel: 'warning',
+  });
+  cpSync(join(source, 'sitecustomize.py'), join(dist, 'routing/python/sitecustomize.py'));
+  return metafile;
+}
+
+function licencesOf(metafiles: Metafile[]): string {
+  const inputs = metafiles.flatMap((metafile) => Object.keys(metafile.inputs));
+  const folders = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
   return [...new Set(folders)].sort().map(licenceOf).join('\n\n');
 }
 

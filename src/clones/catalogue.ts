@@ -33,6 +33,8 @@ export const GITHUB: Service = {
     'GH_ENTERPRISE_TOKEN',
     'GITHUB_ENTERPRISE_TOKEN',
   ),
+  // Its check for a newer release would be logged as the agent's call.
+  tool: { folderVariable: 'GH_CONFIG_DIR', variables: { GH_HOST: 'github.com', GH_NO_UPDATE_NOTIFIER: '1' } },
   keywords: ['github', 'repository', 'pull request', 'create_issue'],
 };
 
@@ -85,6 +87,7 @@ export const GITLAB: Service = {
     'GITLAB_PRIVATE_TOKEN',
     'GITLAB_PERSONAL_ACCESS_TOKEN',
   ),
+  tool: { folderVariable: 'GLAB_CONFIG_DIR' },
   keywords: ['gitlab', 'merge request'],
 };
 

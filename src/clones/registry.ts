@@ -19,9 +19,9 @@ export class CloneRegistry {
     const own = this.own.map(({ name, hosts, credentials }): Service => {
       const known = CATALOGUE.find((service) => service.name === name);
       return {
+        ...known,
         name,
         hosts: [...new Set([...hosts, ...(known?.hosts ?? [])])],
-        sharedHosts: known?.sharedHosts,
         credentials: { ...known?.credentials, ...credentials },
         keywords: known?.keywords ?? [name],
       };

@@ -113,6 +113,8 @@ export interface ServiceIdentity {
   sharedHosts?: readonly string[];
   /** Environment variables that hold its credentials, each with the dummy that replaces it. */
   credentials: Readonly<Record<string, string>>;
+  /** Its command-line tool: the variable that moves the folder of stored logins, and others to set for it. */
+  tool?: { folderVariable: string; variables?: Readonly<Record<string, string>> };
 }
 
 export interface CloneDefinition<Declared extends Collections = Collections, Actor = unknown> extends ServiceIdentity {

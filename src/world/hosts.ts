@@ -8,3 +8,8 @@ export function matchesHost(pattern: string, host: string): boolean {
 export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|\[::1\]|::1)$/i.test(host);
 }
+
+/** Loopback, and the other names and addresses by which a connection stays on this machine. */
+export function isThisMachine(host: string): boolean {
+  return isLoopback(host) || /^(0\.0\.0\.0|::|::ffff:(127\..+|7f..:.+|0:0)|.+\.localhost\.?|localhost\.)$/i.test(host);
+}

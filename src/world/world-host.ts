@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Duplex } from 'node:stream';
 import type { CloneInstance } from './clone-instance.js';
 import { plainError } from './default-errors.js';
 import { isLoopback } from './hosts.js';
@@ -19,7 +20,7 @@ const MCP_PATH = /^\/mcp\/?(\?|$)/;
 export class WorldHost {
   /** By clone: `http://127.0.0.1:<port>`. */
   readonly origins: Record<string, string> = {};
-  private readonly servers: Server[] = [];
+  private readonly servers = new Map<string, Server>();
   private attached: World | undefined;
 
   static async start(clones: readonly string[]): Promise<WorldHost> {
@@ -44,12 +45,12 @@ export class WorldHost {
   /** Drops every connection too, so that nothing meant for this world reaches the next. */
   detach(): void {
     this.attached = undefined;
-    for (const server of this.servers) server.closeAllConnections();
+    for (const server of this.servers.values()) server.closeAllConnections();
   }
 
   close(): void {
     this.detach();
-    for (const server of this.servers) server.close();
+    for (const server of this.servers.values()) server.close();
   }
 
   /** Answers a request for a clone, whether it came to the clone's own port or was routed from the vendor's host. */
@@ -68,6 +69,11 @@ export class WorldHost {
     });
   }
 
+  /** Takes a connection that was made to a clone's port in another network. */
+  accept(clone: string, connection: Duplex): void {
+    this.servers.get(clone)?.emit('connection', connection);
+  }
+
   private async listen(clone: string): Promise<void> {
     const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
       const { host = '' } = request.headers;
@@ -81,7 +87,7 @@ export class WorldHost {
         response,
       );
     });
-    this.servers.push(server);
+    this.servers.set(clone, server);
     await once(server.listen(0, '127.0.0.1'), 'listening');
     this.origins[clone] = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   }

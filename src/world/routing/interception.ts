@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { cacheFolder } from '../../system/cache-folder.js';
+import type { WorldHost } from '../world-host.js';
+import { Authority } from './authority.js';
+import type { HeldKey } from './held-keys.js';
+import { RoutingProxy } from './proxy.js';
+import { clonedServices, type Rules } from './rules.js';
+import { trustFiles } from './trust.js';
+import { UserProxy } from './user-proxy.js';
+
+export interface InterceptionOptions {
+  host: WorldHost;
+  rules: Rules;
+  /** proofloop's own environment, which names the user's proxy, roots and cache folder. */
+  parentEnv: NodeJS.ProcessEnv;
+  /** A private folder that the subject is not shown. The caller removes it. */
+  folder: string;
+  heldKeys?: readonly HeldKey[];
+}
+
+/** A proxy that listens nowhere yet, and what its clients must trust. */
+export interface Interception {
+  proxy: RoutingProxy;
+  authority: Authority;
+  decryptedHosts: string[];
+  /** The CA variables, each with its file. */
+  trust: Record<string, string>;
+}
+
+export async function createInterception(options: InterceptionOptions): Promise<Interception> {
+  const { host, rules, parentEnv, folder, heldKeys = [] } = options;
+  const userProxy = new UserProxy(parentEnv);
+  const decryptedHosts = [...clonedServices(rules).flatMap(({ hosts }) => hosts), ...heldKeys.map((key) => key.host)];
+  const loadFrom = async (cache: string): Promise<Pick<Interception, 'authority' | 'trust'>> => {
+    const authority = await Authority.load(decryptedHosts, join(cache, 'certificates'));
+    return { authority, trust: trustFiles(authority, parentEnv) };
+  };
+  // Without a cache that we can write and call our own, this run gets an authority for itself.
+  const { authority, trust } = await loadFrom(cacheFolder(parentEnv)).catch(() => loadFrom(folder));
+  const rootFiles = [...new Set(Object.values(trust))];
+  const proxy = new RoutingProxy({ host, rules, authority, userProxy, rootFiles, heldKeys });
+  return { proxy, authority, decryptedHosts, trust };
+}

@@ -1,0 +1,115 @@
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from 'node:http';
+import { connect, isIP, type Socket } from 'node:net';
+import { pipeline } from 'node:stream';
+import type { SecureContext } from 'node:tls';
+import { requestTunnel, TunnelRefused, UNREDIRECTED } from './connect-request.js';
+import { type Destination, formatDestination } from './rules.js';
+import type { ProxyAddress, Scheme, UserProxy } from './user-proxy.js';
+
+/** These describe one hop. Transfer-Encoding stays, since it tells Node to frame a body of unknown length. */
+const HOP_HEADERS = ['connection', 'keep-alive', 'proxy-connection', 'proxy-authorization', 'te', 'upgrade', 'expect'];
+
+/** A request that we send on, rather than tunnel. */
+export interface Forwarded {
+  scheme: Scheme;
+  destination: Destination;
+  path: string;
+  headers: OutgoingHttpHeaders;
+}
+
+export interface OutboundOptions {
+  userProxy: UserProxy;
+  /** Files of the roots that the user trusts. */
+  rootFiles: string[];
+  /** Told of each socket as it opens, so that it can be ended with the trial. */
+  track(socket: Socket): void;
+}
+
+/** Reaches the hosts that the subject may reach, the way the user's own programs would. */
+export class Outbound {
+  private context: SecureContext | undefined;
+
+  constructor(private readonly options: OutboundOptions) {}
+
+  async open(destination: Destination, scheme: Scheme): Promise<Socket> {
+    const proxy = this.options.userProxy.addressFor(destination, scheme);
+    if (!proxy) return this.dial(destination);
+    const socket = await this.dialProxy(proxy);
+    if (proxy.protocol === 'socks5') {
+      const { SocksClient } = await import('socks');
+      const { host, port, username: userId, password } = proxy;
+      const server = { host, port, userId, password, type: 5 } as const;
+      await SocksClient.createConnection({ command: 'connect', destination, proxy: server, existing_socket: socket });
+      return socket;
+    }
+    await requestTunnel(socket, destination, authorizationFor(proxy)).catch((error) => {
+      socket.destroy();
+      throw error instanceof TunnelRefused ? new Error(`your proxy answered ${error.status} ${error.message}`) : error;
+    });
+    return socket;
+  }
+
+  /** Sends one request on and streams its answer back. It rejects only while nothing has been answered. */
+  async forward(forwarded: Forwarded, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const { socket, path, authorization } = await this.connectFor(forwarded);
+    const headers = withoutHopHeaders(forwarded.headers);
+    if (authorization) headers['proxy-authorization'] = authorization;
+    response.on('close', () => socket.destroy());
+    const outgoing = httpRequest({ method: request.method, path, headers, createConnection: () => socket });
+    request.pipe(outgoing);
+    const [answer] = (await once(outgoing, 'response')) as [IncomingMessage];
+    outgoing.on('error', () => response.destroy());
+    const { 'transfer-encoding': _framing, ...answerHeaders } = withoutHopHeaders(answer.headers);
+    response.writeHead(answer.statusCode ?? 502, answer.statusMessage, answerHeaders).flushHeaders();
+    pipeline(answer, response, () => socket.destroy());
+  }
+
+  private async connectFor({
+    scheme,
+    destination,
+    path,
+  }: Forwarded): Promise<{ socket: Socket; path: string; authorization?: string }> {
+    const proxy = this.options.userProxy.addressFor(destination, scheme);
+    if (scheme === 'http' && proxy && proxy.protocol !== 'socks5') {
+      // Many proxies tunnel only to port 443, and take plain HTTP as a request for a whole address.
+      const address = `http://${formatDestination(destination).replace(/:80$/, '')}${path}`;
+      return { socket: await this.dialProxy(proxy), path: address, authorization: authorizationFor(proxy) };
+    }
+    const socket = await this.open(destination, scheme);
+    // A tunnel is handed over paused, and an HTTP request does not resume a socket that it is given.
+    return { socket: scheme === 'https' ? await this.secure(socket, destination.host) : socket.resume(), path };
+  }
+
+  private async dial({ host, port }: Destination): Promise<Socket> {
+    const options = { host, port, allowHalfOpen: true, noDelay: true, [UNREDIRECTED]: true };
+    return this.ready(connect(options), 'connect');
+  }
+
+  private async dialProxy(proxy: ProxyAddress): Promise<Socket> {
+    const socket = await this.dial(proxy);
+    return proxy.protocol === 'https' ? this.secure(socket, proxy.host) : socket;
+  }
+
+  private async secure(socket: Socket, host: string): Promise<Socket> {
+    const tls = await import('node:tls');
+    this.context ??= tls.createSecureContext({ ca: this.options.rootFiles.map((file) => readFileSync(file)) });
+    const servername = isIP(host) ? undefined : host;
+    return this.ready(tls.connect({ socket, host, servername, secureContext: this.context }), 'secureConnect');
+  }
+
+  private async ready(socket: Socket, event: string): Promise<Socket> {
+    this.options.track(socket);
+    await once(socket, event);
+    return socket;
+  }
+}
+
+function authorizationFor({ username, password }: ProxyAddress): string | undefined {
+  return username || password ? `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}` : undefined;
+}
+
+function withoutHopHeaders(headers: OutgoingHttpHeaders): OutgoingHttpHeaders {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.includes(name)));
+}

@@ -1,0 +1,210 @@
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
+import type { Duplex } from 'node:stream';
+import { messageOf } from '../../model/errors.js';
+import type { Connection } from '../../model/evidence.js';
+import { KEEP_ALIVE_MS, type WorldHost } from '../world-host.js';
+import type { Authority } from './authority.js';
+import { type HeldKey, withHeldKey } from './held-keys.js';
+import { Outbound } from './outbound.js';
+import { type Destination, formatDestination, parseDestination, type Route, type Rules, routeFor } from './rules.js';
+import { splice } from './sockets.js';
+import type { Scheme, UserProxy } from './user-proxy.js';
+
+const TLS_HANDSHAKE = 0x16;
+const WHOLE_ADDRESS = /^(https?):\/\/(?:[^/?@]*@)?([^/?]+)\/?(.*)$/i;
+
+export interface ProxyOptions {
+  host: WorldHost;
+  rules: Rules;
+  authority: Authority;
+  userProxy: UserProxy;
+  /** Files of the roots that the user trusts. */
+  rootFiles: string[];
+  heldKeys?: readonly HeldKey[];
+}
+
+interface Target {
+  scheme: Scheme;
+  destination: Destination;
+  path: string;
+}
+
+/** Tells a client how its request for a tunnel went. The reason is all that most clients show of a refusal. */
+type AnswerTunnel = (status: number, reason: string) => void;
+
+/** An HTTP proxy that answers for the clones' hosts itself, passes on what the rules allow and stops the rest. */
+export class RoutingProxy {
+  private readonly server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
+  private readonly outbound: Outbound;
+  private readonly open = new Set<Duplex>();
+  /** The tunnels that we read ourselves, each with where its client believes that it leads. */
+  private readonly intercepted = new WeakMap<Duplex, Omit<Target, 'path'>>();
+  private readonly recorded = new Set<string>();
+
+  constructor(private readonly options: ProxyOptions) {
+    this.outbound = new Outbound({ ...options, track: (socket) => this.track(socket) });
+    this.server.on('request', (request, response) => this.answer(request, response));
+    this.server.on('connect', (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+      const answer: AnswerTunnel = (status, reason) => {
+        const statusLine = `HTTP/1.1 ${status} ${asReason(reason)}\r\n`;
+        if (status === 200) socket.write(`${statusLine}\r\n`);
+        else socket.resume().end(`${statusLine}Connection: close\r\nContent-Length: 0\r\n\r\n`);
+      };
+      const destination = parseDestination(request.url ?? '', 443);
+      socket.pause().unshift(head);
+      if (destination) this.tunnel(socket, destination, answer);
+      else answer(400, 'proofloop expected a host and a port');
+    });
+  }
+
+  /** Takes a connection from a client that speaks to us as its proxy. */
+  accept(socket: Duplex): void {
+    if (this.track(socket)) this.server.emit('connection', socket);
+  }
+
+  /** Takes a connection from a client that believes it has reached `destination` itself. */
+  acceptDirect(socket: Duplex, destination: Destination): void {
+    if (!this.track(socket)) return;
+    this.tunnel(socket, destination, (status) => {
+      if (status !== 200) socket.destroy();
+    });
+  }
+
+  /** Ends every connection, so that nothing meant for this world reaches the next. */
+  reset(): void {
+    for (const socket of this.open) socket.destroy();
+    this.open.clear();
+    this.recorded.clear();
+  }
+
+  /** Between worlds it ends the socket instead, and gives false. */
+  private track(socket: Duplex): boolean {
+    socket.on('error', () => socket.destroy());
+    if (!this.options.host.world) {
+      socket.destroy();
+      return false;
+    }
+    this.open.add(socket.once('close', () => this.open.delete(socket)));
+    return true;
+  }
+
+  private route(destination: Destination): Route {
+    const route = routeFor(destination, this.options.rules);
+    if (route.kind !== 'clone' && route.connection) this.record(route.connection);
+    return route;
+  }
+
+  private record(connection: Connection): void {
+    const key = `${connection.host} ${connection.outcome}`;
+    if (this.recorded.has(key)) return;
+    this.recorded.add(key);
+    this.options.host.world?.record({ type: 'connection', connection });
+  }
+
+  private heldKeyFor({ host }: Destination): HeldKey | undefined {
+    return this.options.heldKeys?.find((key) => key.host === host);
+  }
+
+  private tunnel(socket: Duplex, destination: Destination, answer: AnswerTunnel): void {
+    if (this.options.userProxy.isAt(destination)) {
+      // The subject names the user's proxy itself. A tunnel to it would lead past the rules, so we stand in for it.
+      answer(200, 'OK');
+      this.server.emit('connection', socket.resume());
+      return;
+    }
+    const route = this.route(destination);
+    if (route.kind === 'stop') {
+      answer(403, route.reason);
+    } else if (route.kind === 'clone' || this.heldKeyFor(destination)) {
+      answer(200, 'OK');
+      this.intercept(socket, destination).catch(() => socket.destroy());
+    } else {
+      this.pass(socket, destination, answer).catch((error) => answer(502, unreachable(destination, error)));
+    }
+  }
+
+  private async pass(socket: Duplex, destination: Destination, answer: AnswerTunnel): Promise<void> {
+    const upstream = await this.outbound.open(destination, destination.port === 80 ? 'http' : 'https');
+    if (socket.destroyed) {
+      upstream.destroy();
+      return;
+    }
+    answer(200, 'OK');
+    splice(socket, upstream);
+  }
+
+  /** The first byte tells TLS from plain HTTP, on whatever port. */
+  private async intercept(socket: Duplex, destination: Destination): Promise<void> {
+    const first = await peek(socket);
+    let stream = socket;
+    if (first === TLS_HANDSHAKE) {
+      const { TLSSocket } = await import('node:tls');
+      const secureContext = await this.options.authority.contextFor(destination.host);
+      if (socket.destroyed) return;
+      stream = new TLSSocket(socket as Socket, { isServer: true, secureContext, ALPNProtocols: ['http/1.1'] });
+    }
+    this.intercepted.set(stream, { scheme: stream === socket ? 'http' : 'https', destination });
+    this.accept(stream);
+    stream.resume();
+  }
+
+  private targetOf({ socket, url = '/' }: IncomingMessage): Target | undefined {
+    const [, protocol, authority, rest] = WHOLE_ADDRESS.exec(url) ?? [];
+    const path = authority ? `/${rest}` : url;
+    const tunnelled = this.intercepted.get(socket);
+    if (tunnelled) return { ...tunnelled, path };
+    const scheme = protocol?.toLowerCase() as Scheme;
+    const destination = authority && parseDestination(authority, scheme === 'https' ? 443 : 80);
+    return destination ? { scheme, destination, path } : undefined;
+  }
+
+  private answer(request: IncomingMessage, response: ServerResponse): void {
+    const target = this.targetOf(request);
+    if (!target) {
+      sendReason(response, 400, 'proofloop listens here as a proxy, and takes only whole addresses');
+      return;
+    }
+    const { destination, path } = target;
+    const route = this.route(destination);
+    if (route.kind === 'stop') {
+      sendReason(response, 403, route.reason);
+    } else if (route.kind === 'clone') {
+      request.url = path;
+      this.options.host.serve(route.clone, `https://${destination.host}`, request, response);
+    } else {
+      const key = this.heldKeyFor(destination);
+      const forwarded = key ? withHeldKey(key, path, request) : { ...target, headers: request.headers };
+      this.outbound
+        .forward(forwarded, request, response)
+        .catch((error) => sendReason(response, 502, unreachable(destination, error)));
+    }
+  }
+}
+
+/** The first byte that arrives, which is left to be read again. */
+function peek(socket: Duplex): Promise<number | undefined> {
+  return new Promise((resolve) => {
+    const giveUp = (): void => void socket.destroy();
+    socket.once('end', giveUp).once('data', (chunk: Buffer) => {
+      socket.off('end', giveUp).pause().unshift(chunk);
+      resolve(chunk[0]);
+    });
+    socket.resume();
+  });
+}
+
+function unreachable(destination: Destination, error: unknown): string {
+  // When every address of a host fails, the error has a code and no message.
+  const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
+  return `proofloop could not reach ${formatDestination(destination)}: ${cause}`;
+}
+
+function sendReason(response: ServerResponse, status: number, reason: string): void {
+  if (response.headersSent) response.destroy();
+  else response.writeHead(status, asReason(reason), { 'content-type': 'text/plain' }).end(`${reason}\n`);
+}
+
+function asReason(text: string): string {
+  return text.replace(/[^ -~]+/g, ' ');
+}

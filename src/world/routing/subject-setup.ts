@@ -1,0 +1,121 @@
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join, type PlatformPath } from 'node:path';
+import { globalGitSettings, overridingGitSettings } from './git-settings.js';
+import type { Redirection } from './redirect.js';
+import { clonedServices, type Rules } from './rules.js';
+import { SETTINGS_VARIABLE, type SubjectSettings } from './subject-settings.js';
+
+/** Changes to an environment. An undefined value removes the variable. */
+export type Variables = Record<string, string | undefined>;
+
+const NOT_PROXIED = 'localhost,127.0.0.1,::1';
+
+/** Other ways to name a proxy, or to be exempt from one, which some clients prefer to the usual variables. */
+const OTHER_PROXY = /^(all_proxy|(npm_config|yarn|global_agent|grpc)_(https?_|no_?)?proxy|no_grpc_proxy)$/i;
+
+/** What leads git and ssh to the user's credentials. */
+const CREDENTIAL_SOURCE = /^(SSH_(AUTH_SOCK|AGENT_PID|ASKPASS)|GIT_(SSH|SSH_COMMAND|CONFIG(_.+)?|PROXY_COMMAND))$/;
+
+/** Where things are as the subject sees them, which in a container is not where we do. */
+export interface SubjectView {
+  paths: PlatformPath;
+  /** The folder that the setup writes. */
+  folder: string;
+  /** The folder of the Node preload and the Python shim. */
+  shims: string;
+}
+
+export interface SetupOptions {
+  folder: string;
+  view: SubjectView;
+  rules: Rules;
+  redirection: Redirection;
+  /** The CA variables, each with its file. */
+  trust: Record<string, string>;
+  /** Where to find the user's home folder. */
+  userEnv: NodeJS.ProcessEnv;
+}
+
+/** The files and variables that send a subject's clients to the proxy, and keep the user's logins from it. */
+export class SubjectSetup {
+  private readonly fixed: Record<string, string>;
+  private readonly gitGlobal: string;
+
+  constructor(private readonly options: SetupOptions) {
+    const { folder, view, rules, redirection, trust, userEnv } = options;
+    const proxyUrl = `http://127.0.0.1:${redirection.proxyPort}`;
+    const seen = (...parts: string[]): string => view.paths.join(view.folder, ...parts);
+    const tools = rules.services.flatMap(({ name, tool }) => (tool ? [{ name, ...tool }] : []));
+    this.fixed = {
+      [SETTINGS_VARIABLE]: seen('routing.json'),
+      ...inBothCases({ http_proxy: proxyUrl, https_proxy: proxyUrl, no_proxy: NOT_PROXIED }),
+      ...trust,
+      GIT_CONFIG_NOSYSTEM: '1',
+      GIT_CONFIG_GLOBAL: seen('home', 'gitconfig'),
+      GIT_CONFIG_COUNT: '1',
+      GIT_CONFIG_KEY_0: 'include.path',
+      GIT_CONFIG_VALUE_0: seen('gitconfig'),
+      // SSH would go past the proxy, with the user's keys.
+      GIT_ALLOW_PROTOCOL: 'file:http:https',
+      GIT_ASKPASS: '',
+      GIT_TERMINAL_PROMPT: '0',
+      NETRC: seen('home', 'netrc'),
+    };
+    for (const { name, folderVariable, variables } of tools) {
+      Object.assign(this.fixed, { [folderVariable]: seen('home', 'tools', name) }, variables);
+    }
+
+    const settings: SubjectSettings = {
+      version: 1,
+      ...redirection,
+      serviceHosts: rules.services.flatMap((service) => service.hosts),
+      variables: [...Object.keys(this.fixed), 'NODE_OPTIONS', 'PYTHONPATH'],
+    };
+    this.gitGlobal = globalGitSettings(userEnv);
+    this.writeHome();
+    writeFileSync(join(folder, 'routing.json'), JSON.stringify(settings));
+    const git = overridingGitSettings(rules.services, clonedServices(rules), proxyUrl, userEnv);
+    writeFileSync(join(folder, 'gitconfig'), git);
+  }
+
+  /** What must change in `env`, the environment that the subject would otherwise have. */
+  variables(env: NodeJS.ProcessEnv): Variables {
+    const { paths, shims } = this.options.view;
+    const removed = Object.keys(env).filter((name) => OTHER_PROXY.test(name) || CREDENTIAL_SOURCE.test(name));
+    const preload = `--require "${paths.join(shims, 'preload.cjs').replace(/["\\]/g, '\\$&')}"`;
+    const python = paths.join(shims, 'python');
+    const otherPaths = (env.PYTHONPATH?.split(paths.delimiter) ?? []).filter((path) => path && path !== python);
+    return {
+      ...Object.fromEntries(removed.map((name) => [name, undefined])),
+      ...this.fixed,
+      NODE_OPTIONS: `${env.NODE_OPTIONS?.replace(preload, '') ?? ''} ${preload}`.trim(),
+      PYTHONPATH: [python, ...otherPaths].join(paths.delimiter),
+    };
+  }
+
+  /** Undoes what a trial stored with `git config --global` or in a service's own tool. */
+  restore(): void {
+    const home = join(this.options.folder, 'home');
+    const file = join(home, 'gitconfig');
+    const isAsWritten = existsSync(file) && readFileSync(file, 'utf8') === this.gitGlobal;
+    if (isAsWritten && !existsSync(join(home, 'tools'))) return;
+    rmSync(home, { recursive: true, force: true });
+    this.writeHome();
+  }
+
+  private writeHome(): void {
+    mkdirSync(join(this.options.folder, 'home'), { recursive: true });
+    writeFileSync(join(this.options.folder, 'home', 'gitconfig'), this.gitGlobal);
+  }
+}
+
+/** Some clients read only one spelling. On Windows the two are one variable. */
+function inBothCases(variables: Record<string, string>): Record<string, string> {
+  const upper = Object.entries(variables).map(([name, value]) => [name.toUpperCase(), value]);
+  return { ...variables, ...Object.fromEntries(upper) };
+}
+
+export function applyVariables(env: NodeJS.ProcessEnv, variables: Variables): Record<string, string> {
+  const entries = Object.entries({ ...env, ...variables });
+  return Object.fromEntries(entries.filter((entry): entry is [string, string] => entry[1] !== undefined));
+}
