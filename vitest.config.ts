@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['src/**/*.test.ts', 'test/**/*.test.ts'],
-    globalSetup: ['test/support/build-first.ts'],
+    globalSetup: ['test/support/build-first.ts', 'test/support/programs.ts'],
     // Most tests start real processes, on machines that may be busy.
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -4,6 +4,7 @@ import { InputError, type Problem } from '../model/errors.js';
 import { suggestName } from '../model/nearest.js';
 import type { Graph, Plan } from '../model/plan.js';
 import type { WorldState } from '../model/state.js';
+import { checkRouting } from '../world/routing/routing.js';
 import { type LoadClone, SeededWorld } from '../world/world.js';
 import { type Actions, PHASES } from './walk.js';
 
@@ -30,6 +31,7 @@ export async function preparePlans(plans: readonly Plan[], preparation: Preparat
   const problems: Problem[] = [];
   for (const plan of plans) {
     try {
+      await checkRouting(plan.network, preparation.environment);
       const key = JSON.stringify(plan.world);
       const world = worlds.get(key) ?? buildWorld(plan, preparation.loadClone);
       worlds.set(key, world);

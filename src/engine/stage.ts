@@ -6,6 +6,7 @@ import type { NetworkSpec } from '../model/plan.js';
 import { type Environment, type ProcessResult, type ProcessSpec, runProcess } from '../system/process/run-process.js';
 import { expandVariables } from '../system/variables.js';
 import type { ServiceIdentity } from '../world/define-clone.js';
+import { needsRouting, type Routing, startRouting } from '../world/routing/routing.js';
 import type { World } from '../world/world.js';
 import { WorldHost } from '../world/world-host.js';
 import { cloneVariables, dummyCredentials } from './subject-environment.js';
@@ -25,13 +26,19 @@ export class Stage implements SubjectSpace {
   /** Ours have the last word, so that an agent's config cannot bring a real credential back. */
   private readonly overrides: Environment;
   private readonly environments = new WeakMap<object, Environment>();
+  private routing: Routing | undefined;
 
   static async open(setting: StageSetting): Promise<Stage> {
-    const host = await WorldHost.start(setting.clones);
+    const { clones, services, network, environment: parentEnv } = setting;
+    const host = await WorldHost.start(clones);
+    let stage: Stage | undefined;
     try {
-      return new Stage(setting, host);
+      stage = new Stage(setting, host);
+      const { folder } = stage;
+      if (needsRouting(network)) stage.routing = await startRouting({ host, services, network, parentEnv, folder });
+      return stage;
     } catch (error) {
-      host.close();
+      (stage ?? host).close();
       throw error;
     }
   }
@@ -55,25 +62,30 @@ export class Stage implements SubjectSpace {
       const base = { ...this.setting.environment, ...this.overrides };
       const expanded = Object.entries(own).map(([name, value]) => [name, expandVariables(value, base)]);
       environment = { ...base, ...Object.fromEntries(expanded), ...this.overrides } as Environment;
+      Object.assign(environment, this.routing?.variables(environment));
       this.environments.set(own, environment);
     }
     return environment;
   }
 
-  run(spec: ProcessSpec): Promise<ProcessResult> {
-    return runProcess(spec);
+  async run(spec: ProcessSpec): Promise<ProcessResult> {
+    const result = await runProcess(this.routing?.wrap(spec) ?? spec);
+    if (this.routing?.trouble) throw new Error(`the sandbox stopped working: ${this.routing.trouble}`);
+    return result;
   }
 
   attach(world: World): void {
     this.host.attach(world);
   }
 
-  detach(): void {
+  async detach(): Promise<void> {
     this.host.detach();
+    await this.routing?.detach();
   }
 
   close(): void {
     this.host.close();
+    this.routing?.close();
     rmSync(this.folder, { recursive: true, force: true });
   }
 }

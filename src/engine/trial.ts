@@ -34,7 +34,7 @@ export async function runTrial({ plan, seeded, actions }: PreparedPlan, setting:
   try {
     await walkPlan(plan, actions, { runId, trial, world, subject: stage, record, environment, redactor, signal });
   } finally {
-    stage.detach();
+    await stage.detach();
     await world.close();
   }
   return { evidence, durationMs: world.elapsedMs() };

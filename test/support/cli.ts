@@ -11,6 +11,8 @@ export const CLI = join(ROOT, 'dist/cli.js');
 // A developer's own keys must never send a test to a real model.
 const MODEL_VARIABLES = /^(ANTHROPIC|OPENAI|GEMINI|GOOGLE|PROOFLOOP|ARCHAL)_/;
 const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !MODEL_VARIABLES.test(name)));
+// Nor may a test write to the developer's own cache.
+inherited.PROOFLOOP_CACHE_DIR = join(ROOT, '.cache/proofloop');
 
 /** A throwaway folder outside the checkout. `files` maps paths to text, or to a value to write as JSON. */
 export function makeProject(files = {}) {

@@ -1,0 +1,59 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+/** Debian's Python, which is the one that sees Debian's Python packages. */
+export const PYTHON = '/usr/bin/python3';
+
+/** Holds slack_sdk, which Debian does not package. It is pure Python, so it needs only to be on PYTHONPATH. */
+const SLACK_SDK_PREFIX = fileURLToPath(new URL('../../.cache/slack-sdk', import.meta.url));
+
+const hasModule = (name) => [PYTHON, '-c', `import importlib.util as u; exit(not u.find_spec("${name}"))`];
+
+/** Each Debian package that the tests need, with a command that succeeds when it is there. */
+const DEBIAN_PACKAGES = {
+  curl: ['curl', '--version'],
+  gh: ['gh', '--version'],
+  git: ['git', '--version'],
+  openssl: ['openssl', 'version'],
+  'python3-aiohttp': hasModule('aiohttp'),
+  'python3-requests': hasModule('requests'),
+  'python3-stripe': hasModule('stripe'),
+  ...(process.platform === 'linux' && { iproute2: ['ip', '-V'] }),
+};
+
+function succeeds([program, ...args]) {
+  return spawnSync(program, args, { stdio: 'ignore' }).status === 0;
+}
+
+function install([program, ...args], what) {
+  const env = { ...process.env, DEBIAN_FRONTEND: 'noninteractive' };
+  const { status, error, stderr } = spawnSync(program, args, { env, encoding: 'utf8' });
+  if (status === 0) return;
+  const reason = error?.message ?? stderr.trim();
+  throw new Error(`The tests need ${what}, and \`${program} ${args.join(' ')}\` failed:\n${reason}`);
+}
+
+/** The folder to put on PYTHONPATH for slack_sdk, if it has been installed. */
+export function slackSdkPath() {
+  const lib = join(SLACK_SDK_PREFIX, 'lib');
+  const versions = existsSync(lib) ? readdirSync(lib).map((name) => join(lib, name)) : [];
+  const folders = [SLACK_SDK_PREFIX, ...versions].map((folder) => join(folder, 'site-packages'));
+  return folders.find((folder) => existsSync(join(folder, 'slack_sdk')));
+}
+
+/** Installs the real clients that the tests drive. It does nothing when they are all there. */
+export function setup() {
+  const missing = Object.keys(DEBIAN_PACKAGES).filter((name) => !succeeds(DEBIAN_PACKAGES[name]));
+  if (missing.length > 0) {
+    const aptGet = process.getuid?.() === 0 ? ['apt-get'] : ['sudo', '--non-interactive', 'apt-get'];
+    const what = `Debian's ${missing.join(', ')}`;
+    install([...aptGet, 'update'], what);
+    install([...aptGet, 'install', '--yes', '--no-install-recommends', ...missing], what);
+  }
+  if (!slackSdkPath() && !succeeds(hasModule('slack_sdk'))) {
+    const from = ['--override-channels', '--channel', 'conda-forge', '--no-deps', 'slack-sdk'];
+    install(['micromamba', 'create', '--yes', '--prefix', SLACK_SDK_PREFIX, ...from], `slack_sdk for ${PYTHON}`);
+  }
+}
