@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -37,9 +37,7 @@ function install([program, ...args], what) {
 
 /** The folder to put on PYTHONPATH for slack_sdk, if it has been installed. */
 export function slackSdkPath() {
-  const lib = join(SLACK_SDK_PREFIX, 'lib');
-  const versions = existsSync(lib) ? readdirSync(lib).map((name) => join(lib, name)) : [];
-  const folders = [SLACK_SDK_PREFIX, ...versions].map((folder) => join(folder, 'site-packages'));
+  const folders = [SLACK_SDK_PREFIX, join(SLACK_SDK_PREFIX, 'site-packages')];
   return folders.find((folder) => existsSync(join(folder, 'slack_sdk')));
 }
 

@@ -96,7 +96,10 @@ export class RelayLink {
     await this.ended;
   }
 
-  private receive(stream: Duplex, port: string, name: string | undefined): void {
+  private receive(carrier: ServerHttp2Stream, port: string, name: string | undefined): void {
+    // An HTTP server's answer arrives garbled when it writes to an HTTP/2 stream itself.
+    const stream = Duplex.from({ readable: carrier, writable: carrier });
+    stream.on('error', () => carrier.destroy());
     this.streams.add(stream.once('close', () => this.streams.delete(stream)));
     const clone = Object.entries(this.host.origins).find(([, origin]) => portOf(origin) === port)?.[0];
     if (name) this.proxy.acceptDirect(stream, { host: name, port: Number(port) });
