@@ -2,21 +2,31 @@ import type { Check } from '../model/check.js';
 import { InputError } from '../model/errors.js';
 import type { CloneDefinition } from '../world/define-clone.js';
 import { compileExpression } from './cel/raw.js';
+import { NUMBER_WORDS } from './grammar/quantities.js';
+import { Grammar } from './grammar/sentence.js';
+import { maskQuoted } from './grammar/tokens.js';
 
 const LONGEST_CRITERION = 10_000;
 const CHECKBOX = /^\[[ xX]\]\s+/;
 const TAG = /^[*_`]{0,3}\\?\[\s*[*_`]{0,3}([A-Za-z]!?)[*_`]{0,3}\s*\\?\](?!\():?[*_`]{0,3}:?/;
-const QUOTED = /"[^"]*"|“[^”]*”|`[^`]*`|(?<!\w)['‘][^'’]*['’](?!\w)/g;
+/** Words that make an untagged criterion a `[D]` one, even when it does not parse. */
+const TRIGGER = new RegExp(
+  `\\b(?:(?:exactly|at least) (?:\\d+|${[...NUMBER_WORDS.keys()].join('|')})|is (?:created|closed|merged)|no errors|count (?:is|equals))\\b`,
+  'i',
+);
 
 /** Compiles one bullet of Success Criteria. Throws an `InputError` that has no file or line. */
 export function compileCriterion(line: string, clones: readonly CloneDefinition[]): Check {
   const { tag, text } = readTag(line);
   if (tag === 'P') return { kind: 'judged', name: text };
-  const unquoted = text.replace(QUOTED, (quoted) => '"'.repeat(quoted.length));
+  const unquoted = maskQuoted(text);
   const arrow = unquoted.indexOf('=>');
   if (arrow >= 0) return compileExpression(text.slice(0, arrow).trim(), text.slice(arrow + 2), clones);
-  if (tag === undefined) return { kind: 'judged', name: text };
-  throw new InputError({ cause: `cannot read "${text}"`, remedy: 'Add "=> <CEL>", or tag it [P].' });
+  const grammar = Grammar.of(clones);
+  const check = grammar.compile(text);
+  if (check) return check;
+  if (tag === undefined && !TRIGGER.test(unquoted.replace(/\s+/g, ' '))) return { kind: 'judged', name: text };
+  throw new InputError(grammar.explain(text));
 }
 
 function readTag(line: string): { tag: string | undefined; text: string } {

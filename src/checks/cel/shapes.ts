@@ -150,3 +150,8 @@ function evidenceShapes(clones: readonly CloneDefinition[]): Record<string, Shap
     usage: objectShape({ inputTokens: NUMBER, outputTokens: NUMBER, llmCallCount: NUMBER }),
   };
 }
+
+export function isNullable(shape: Shape): boolean {
+  const options = shape.anyOf ?? shape.oneOf;
+  return options ? options.some(isNullable) : [shape.type ?? 'null'].flat().includes('null');
+}

@@ -1,0 +1,82 @@
+import type { Account, FieldClaim } from '../../model/check.js';
+import { allOf, listOf } from '../cel/syntax.js';
+import { nameOf } from './claim.js';
+import { topField } from './fields.js';
+import { type Condition, eventsOf, isNew, type Kind, partsOf, type Range, type Related } from './meaning.js';
+import { conditionsOf, eventSource, joinOf, settingOf, testAll, testEver } from './selection.js';
+
+type Terms = Pick<Account, 'list' | 'moves'> & Partial<Pick<Account, 'created' | 'deleted' | 'unlessIdle'>>;
+
+/** Accounts for the changes that `conditions` speak of, on the records that move into or out of the list. */
+export function accountFor(kind: Kind, conditions: readonly Condition[], terms: Terms): Account {
+  const asked = conditions.flatMap(askedEvents);
+  const isAnyChange = asked.some(
+    (condition) => condition.type === 'happened' && condition.event === 'changed' && !condition.field,
+  );
+  const events = asked.flatMap(eventsOf);
+  return {
+    ...nameOf(kind),
+    ...terms,
+    created: terms.created === true || events.includes('created'),
+    deleted: terms.deleted === true || events.includes('deleted'),
+    fields: isAnyChange ? 'all' : conditions.flatMap(fieldsOf),
+    consequences: kind.vocabulary.consequences,
+  };
+}
+
+function askedEvents(condition: Condition): Condition[] {
+  if (condition.type === 'happened') return [condition];
+  return condition.type === 'not' || condition.type === 'other' ? [] : partsOf(condition).flatMap(askedEvents);
+}
+
+export function fieldsOf(condition: Condition): FieldClaim[] {
+  switch (condition.type) {
+    case 'fact':
+      return condition.fields;
+    case 'happened':
+      return condition.field ? [{ field: condition.field }] : [];
+    case 'related':
+      return condition.direction === 'forward' ? linkFields(condition) : [];
+    case 'other':
+      return [];
+    case 'not':
+      return eventsOf(condition.condition).length > 0 ? [] : fieldsOf(condition.condition);
+    default:
+      return partsOf(condition).flatMap(fieldsOf);
+  }
+}
+
+function linkFields({ link, target }: Related): FieldClaim[] {
+  const values = target.names.flatMap((name) => name.values);
+  return Object.entries(link.on).flatMap(([path, other]): FieldClaim[] => {
+    const field = topField(path);
+    const isByName = values.length > 0 && values.every((named) => named.field === other);
+    return isByName ? values.map(({ value }) => ({ field, item: String(value) })) : [{ field }];
+  });
+}
+
+/** The way in which records must move for their number to come into the range. */
+export function movesToward({ least, most }: Range): Account['moves'] {
+  if (least === 0) return 'out';
+  return most === Infinity ? 'in' : 'both';
+}
+
+/** "Has a new comment" accounts for such comments on the `subjects`, and for no others. */
+export function accountForLinked(subjects: string, condition: Condition, holds: string, isNegated = false): Account[] {
+  if (condition.type !== 'related') {
+    const flips = condition.type === 'not';
+    return partsOf(condition).flatMap((part) => accountForLinked(subjects, part, holds, isNegated !== flips));
+  }
+  const { target, link, direction } = condition;
+  const source = eventSource(target.conditions);
+  if (direction === 'forward' || (source && (isNegated || target.range.most === 0))) return [];
+  const setting = { ...settingOf(target), source };
+  const fits = (isNew(target) ? testEver : testAll)(conditionsOf(target), setting);
+  const isLinked = `size(subjects.where(${joinOf(Object.entries(link.on), setting.record)})) > 0`;
+  const linked = `${listOf(target.kind, source)}.filter(${setting.record}, ${allOf([isLinked, fits])})`;
+  const list = `cel.bind(subjects, ${subjects}, ${linked})`;
+  if (source) return [accountFor(target.kind, target.conditions, { list, moves: 'in' })];
+  const moves = isNegated ? 'out' : movesToward(target.range);
+  const terms = { list, moves, created: moves !== 'out', deleted: moves !== 'in', unlessIdle: holds };
+  return [accountFor(target.kind, target.conditions, terms)];
+}

@@ -1,0 +1,96 @@
+import type { Account, Reason } from '../../model/check.js';
+import { allOf, filtered, listOf } from '../cel/syntax.js';
+import type { View } from '../trial/collection-view.js';
+import { accountFor, accountForLinked, movesToward } from './accounts.js';
+import { allClaims, type Claim, nameOf } from './claim.js';
+import { guardNames, guardPresumed } from './guards.js';
+import { EXISTS, forbids, isAboutNow, isAboutState, isNew, type Phrase, type Predicate } from './meaning.js';
+import {
+  conditionsOf,
+  countIn,
+  describeRange,
+  eventSource,
+  type Setting,
+  settingOf,
+  test,
+  testAll,
+  testBeforeWrite,
+  testEver,
+} from './selection.js';
+
+/** "Exactly 2 issues were closed", "No messages remain", "A refund exists". */
+export function countingClaim(subject: Phrase, predicate: Predicate): Claim {
+  const { kind, range } = subject;
+  const source = sourceOf(subject, predicate);
+  const setting = { ...settingOf(subject, forbids(range)), source };
+  const needsRecord = !setting.isForbidden && predicate.conditions.some(isAboutNow);
+  const matches = allOf([
+    testSubject(subject, predicate, setting),
+    needsRecord ? test(EXISTS, setting) : 'true',
+    testAll(predicate.conditions, setting),
+  ]);
+  const all = listOf(kind, source);
+  const list = filtered(all, setting.record, matches);
+  const holds = countIn(range, all, setting.record, matches);
+  const expected = describeRange(range);
+  const otherwise = `none ${predicate.verb[1]}`;
+  const reasons: Reason[] = [{ holds, expected, otherwise, records: { list, of: nameOf(kind), verb: predicate.verb } }];
+  if (source === 'created' && list !== all && range.least > 0) {
+    const verb: [string, string] = ['was created but does not fit', 'were created but do not fit'];
+    reasons.unshift({
+      holds: `size(${list}) > 0`,
+      expected,
+      otherwise,
+      records: { list: all, of: nameOf(kind), verb },
+    });
+  }
+  return allClaims([
+    guardNames([...subject.conditions, ...predicate.conditions], setting.isForbidden),
+    ...(presumesSubject(subject, predicate) ? [guardPresumed(subject)] : []),
+    { parts: [holds], reasons, accounts: accountsOf(subject, predicate, list, holds) },
+  ]);
+}
+
+function sourceOf(subject: Phrase, { conditions }: Predicate): View {
+  return eventSource([...subject.conditions, ...conditions]) ?? 'final';
+}
+
+function testSubject(subject: Phrase, predicate: Predicate, setting: Setting): string {
+  const conditions = conditionsOf(subject);
+  const happened = eventSource(predicate.conditions.length > 0 ? predicate.conditions : conditions);
+  if (!happened) return testAll(conditions, setting);
+  // In "No closed issues were changed", closing an issue does not make it one of the closed issues.
+  const states = happened === 'created' || predicate.conditions.length === 0 ? [] : conditions.filter(isAboutState);
+  const others = conditions.filter((condition) => !states.includes(condition));
+  return allOf([testEver(others, setting), testBeforeWrite(states, setting)]);
+}
+
+function presumesSubject(subject: Phrase, predicate: Predicate): boolean {
+  if (!forbids(subject.range) || isNew(subject) || isNew(predicate)) return false;
+  return eventSource(predicate.conditions) !== undefined || predicate.isUnchanged;
+}
+
+function accountsOf(subject: Phrase, predicate: Predicate, list: string, holds: string): Account[] {
+  const { kind, range } = subject;
+  const linked = range.most === 0 ? [] : predicate.conditions.flatMap((part) => accountForLinked(list, part, holds));
+  if (sourceOf(subject, predicate) !== 'final') {
+    if (range.most === 0) return [];
+    const events = subject.conditions.filter((condition) => eventSource([condition]));
+    return [accountFor(kind, [...events, ...predicate.conditions], { list, moves: 'in' }), ...linked];
+  }
+  // "No issues labeled stale are open" asks for closing them. Taking the label off is a side effect.
+  const isAboutExisting = predicate.conditions.every(({ type }) => type === 'exists');
+  const spoken = [
+    ...subject.conditions.filter((part) => isAboutExisting || isAboutState(part)),
+    ...predicate.conditions,
+  ];
+  const moves = movesToward(range);
+  const terms = {
+    list,
+    moves,
+    created: moves !== 'out',
+    deleted: moves !== 'in' && isAboutExisting,
+    unlessIdle: holds,
+  };
+  return [accountFor(kind, spoken, terms), ...linked];
+}

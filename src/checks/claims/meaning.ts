@@ -1,0 +1,163 @@
+import type { CollectionName, FieldClaim } from '../../model/check.js';
+import type { Link, Noun, Vocabulary } from '../../model/vocabulary.js';
+import type { Collection } from '../../world/define-clone.js';
+
+/** A collection that sentences can speak of. */
+export interface Kind extends CollectionName {
+  definition: Collection;
+  vocabulary: Vocabulary;
+}
+
+/** How many. Both ends are included. */
+export interface Range {
+  least: number;
+  most: number;
+}
+
+export const NONE: Range = { least: 0, most: 0 };
+export const SOME: Range = { least: 1, most: Infinity };
+
+/** `bare` is a noun with nothing before it. */
+export type Determiner = 'count' | 'a' | 'all' | 'the' | 'only' | 'bare';
+
+/** One record, as a sentence names it. It is the record that has any of these values. */
+export interface Name {
+  text: string;
+  values: { field: string; value: string | number }[];
+}
+
+/** A noun with the words around it: "at least 2 new messages in #general". */
+export interface Phrase {
+  kind: Kind;
+  noun: Noun;
+  isPlural: boolean;
+  determiner: Determiner;
+  range: Range;
+  names: Name[];
+  joint: 'and' | 'or' | null;
+  conditions: Condition[];
+  text: string;
+}
+
+/** Something about one version of a record. */
+export interface Fact {
+  type: 'fact';
+  /** CEL over `it`. */
+  cel: string;
+  fields: FieldClaim[];
+  isState?: boolean;
+  /** It cannot change during a record's life. */
+  isFixed?: boolean;
+  /** Set by `titled "X"`. */
+  name?: Name;
+  /** For a label or a title, its words. A prohibition on records with it takes for granted that there are some. */
+  presumes?: string;
+}
+
+export interface Related {
+  type: 'related';
+  link: Link;
+  /** `forward` when the link is this record's own, as a comment's is to its issue. */
+  direction: 'forward' | 'backward';
+  target: Phrase;
+}
+
+export interface Happened {
+  type: 'happened';
+  event: 'created' | 'changed' | 'deleted';
+  /** For a change, the one field that is meant. */
+  field?: string;
+  /** Said in the present tense, so it must not have been undone. */
+  isLasting?: boolean;
+}
+
+export type Condition =
+  | Fact
+  | Related
+  | Happened
+  | { type: 'became'; condition: Condition; from?: string }
+  /** "Posted in #general": the details are true of the record at some time in the trial. */
+  | { type: 'detailed'; event: Condition; details: Condition[] }
+  | { type: 'exists'; time: 'start' | 'now' }
+  | { type: 'other'; than: Phrase }
+  | { type: 'not'; condition: Condition }
+  /** `isOneThought`: no "and" was said, so negating it is not ambiguous. */
+  | { type: 'all' | 'any'; conditions: Condition[]; isOneThought?: boolean };
+
+export interface Predicate {
+  conditions: Condition[];
+  /** Words after the verb that narrow the subject: "were closed in acme/app". */
+  scope: Condition[];
+  /** "Still" or "remain". */
+  isUnchanged: boolean;
+  /** Its first verb has "not". */
+  isDenied?: boolean;
+  /** How a report refers back to it, for one record and for several. */
+  verb: [string, string];
+}
+
+export const CREATED: Happened = { type: 'happened', event: 'created' };
+export const EXISTS: Condition = { type: 'exists', time: 'now' };
+
+export function negated(condition: Condition): Condition {
+  return condition.type === 'not' ? condition.condition : { type: 'not', condition };
+}
+
+export function joined(conditions: Condition[], joint: 'and' | 'or' | null): Condition {
+  const [first] = conditions;
+  return first && conditions.length === 1 ? first : { type: joint === 'or' ? 'any' : 'all', conditions };
+}
+
+export function partsOf(condition: Condition): Condition[] {
+  switch (condition.type) {
+    case 'not':
+    case 'became':
+      return [condition.condition];
+    case 'all':
+    case 'any':
+      return condition.conditions;
+    case 'detailed':
+      return [condition.event, ...condition.details];
+    case 'other':
+      return condition.than.conditions;
+    default:
+      return [];
+  }
+}
+
+/** What must have happened to a record for the condition to hold. `written` is any write. */
+export function eventsOf(condition: Condition): (Happened['event'] | 'written')[] {
+  switch (condition.type) {
+    case 'happened':
+      return [condition.event];
+    case 'became':
+      return ['written'];
+    case 'detailed':
+    case 'all':
+      return partsOf(condition).flatMap(eventsOf);
+    case 'any':
+      return condition.conditions.every((option) => eventsOf(option).length > 0) ? ['written'] : [];
+    default:
+      return [];
+  }
+}
+
+export function isNew({ conditions }: Pick<Phrase, 'conditions'>): boolean {
+  return conditions.flatMap(eventsOf).includes('created');
+}
+
+/** Whether it says something of a record as it is, and not only of what happened to it. */
+export function isAboutNow(condition: Condition): boolean {
+  if (condition.type === 'fact' || condition.type === 'related' || condition.type === 'other') return true;
+  return condition.type !== 'became' && condition.type !== 'detailed' && partsOf(condition).some(isAboutNow);
+}
+
+export function isAboutState(condition: Condition): boolean {
+  if (condition.type === 'fact') return condition.isState === true;
+  return isAboutNow(condition) && partsOf(condition).some(isAboutState);
+}
+
+/** Whether a smaller number can never make it false, as with "no" and "at most". */
+export function forbids(range: Range): boolean {
+  return range.least === 0;
+}

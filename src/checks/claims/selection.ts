@@ -1,0 +1,221 @@
+import { typesOf } from '../cel/shapes.js';
+import { allOf, anyOf, filtered, listOf, literal, not } from '../cel/syntax.js';
+import type { View } from '../trial/collection-view.js';
+import { about, equalsFact, isKey, namedFact, shapeAt, readPath } from './fields.js';
+import {
+  type Condition,
+  eventsOf,
+  forbids,
+  type Happened,
+  isNew,
+  type Kind,
+  type Phrase,
+  partsOf,
+  type Range,
+  type Related,
+} from './meaning.js';
+
+/** Where in an expression a condition is tested. */
+export interface Setting {
+  kind: Kind;
+  /** CEL for the record. */
+  record: string;
+  /** Which state of the other collections it looks at. */
+  time: 'start' | 'now';
+  /** A match counts against the trial here, so doubtful cases must match. */
+  isForbidden: boolean;
+  /** The list that the record comes from. What that list implies is not tested again. */
+  source?: View;
+}
+
+export function settingOf({ kind, noun }: Phrase, isForbidden = false): Setting {
+  return { kind, record: /^[a-z]/.exec(noun.singular)?.[0] ?? 'r', time: 'now', isForbidden };
+}
+
+/** CEL for whether the record meets all of the conditions. */
+export function testAll(conditions: readonly Condition[], setting: Setting): string {
+  return allOf(conditions.map((condition) => test(condition, setting)));
+}
+
+export function test(condition: Condition, setting: Setting): string {
+  const { kind, record } = setting;
+  const opposite = { ...setting, isForbidden: !setting.isForbidden };
+  switch (condition.type) {
+    case 'fact':
+      return about(record, condition.cel);
+    case 'related':
+      return testRelated(condition, setting);
+    case 'happened':
+      return testHappened(condition, setting);
+    case 'became':
+      return testBecame(condition.condition, condition.from, setting);
+    case 'detailed':
+      return allOf([test(condition.event, setting), testEver(condition.details, setting)]);
+    case 'exists':
+      return isIn(condition.time === 'start' || setting.time === 'start' ? 'before' : 'final', setting);
+    case 'other':
+      return not(testAll(conditionsOf({ ...condition.than, kind }), opposite));
+    case 'not':
+      return not(test(condition.condition, opposite));
+    case 'all':
+      return testAll(condition.conditions, setting);
+    case 'any':
+      return anyOf(condition.conditions.map((option) => test(option, setting)));
+  }
+}
+
+function isIn(view: View, { kind, record, source }: Setting): string {
+  return view === source ? 'true' : `${listOf(kind, view)}.includes(${record})`;
+}
+
+function writesTo({ kind, record }: Setting): string {
+  return `${listOf(kind, 'writes')}.of(${record})`;
+}
+
+function testHappened({ event, field, isLasting }: Happened, setting: Setting): string {
+  if (event === 'changed') {
+    const changed = field ? `${writesTo(setting)}.exists(w, ${literal(field)} in w.fields)` : testChanged(setting);
+    // Deleting a record is no way to leave it unchanged.
+    return setting.isForbidden ? anyOf([changed, isIn('deleted', setting)]) : changed;
+  }
+  if (!isLasting || setting.isForbidden) return isIn(event, setting);
+  const exists = isIn('final', setting);
+  return allOf([isIn(event, setting), event === 'created' ? exists : not(exists)]);
+}
+
+/** `changed` holds only seeded records, so a new record's own writes are looked at. */
+function testChanged(setting: Setting): string {
+  if (setting.source !== 'created') return isIn('changed', setting);
+  return `${writesTo(setting)}.exists(w, size(w.fields) > 0)`;
+}
+
+function testBecame(condition: Condition, from: string | undefined, setting: Setting): string {
+  if (!from) return `${writesTo(setting)}.became(${setting.record}, ${test(condition, setting)})`;
+  const ends = [about('w.before', from), test(condition, { ...setting, record: 'w.after' })];
+  return `${writesTo(setting)}.exists(w, ${allOf(['w.before != null', 'w.after != null', ...ends])})`;
+}
+
+/** CEL for whether the record met the conditions just before one of the trial's writes to it. */
+export function testBeforeWrite(conditions: readonly Condition[], setting: Setting): string {
+  if (conditions.length === 0) return 'true';
+  const met = testAll(conditions, { ...setting, record: 'w.before' });
+  return `${writesTo(setting)}.exists(w, ${allOf(['w.before != null', met])})`;
+}
+
+/** CEL for whether the record met the conditions at any time, so that changing it is no way out of a criterion. */
+export function testEver(conditions: readonly Condition[], setting: Setting): string {
+  const { kind, record } = setting;
+  const fixed = conditions.filter((condition) => isFixed(condition, kind));
+  const changing = conditions.filter((condition) => !fixed.includes(condition));
+  const versions = `${listOf(kind, 'versions')}.of(${record})`;
+  const once = changing.length > 0 ? `${versions}.exists(${record}, ${testEitherTime(changing, setting)})` : 'true';
+  return allOf([testEitherTime(fixed, setting), once]);
+}
+
+function testEitherTime(conditions: readonly Condition[], setting: Setting): string {
+  const tests = conditions.map((condition) => {
+    const [now, atStart] = [test(condition, setting), test(condition, { ...setting, time: 'start' })];
+    return now === atStart ? now : anyOf([now, atStart]);
+  });
+  return allOf(tests);
+}
+
+/** Whether every version of a record gives the same answer. */
+export function isFixed(condition: Condition, kind: Kind): boolean {
+  switch (condition.type) {
+    case 'fact':
+      return condition.isFixed === true;
+    case 'related':
+      return condition.direction === 'backward' || Object.keys(condition.link.on).every((field) => isKey(kind, field));
+    case 'became':
+    case 'detailed':
+      return true;
+    case 'other':
+      return conditionsOf(condition.than).every((part) => isFixed(part, kind));
+    default:
+      return partsOf(condition).every((part) => isFixed(part, kind));
+  }
+}
+
+/** Everything that narrows a phrase: its noun, its names and its other words. */
+export function conditionsOf({ kind, noun, names, conditions }: Phrase): Condition[] {
+  const ofNoun: Condition[] = noun.where ? [{ type: 'fact', cel: noun.where, fields: [], isFixed: true }] : [];
+  return [...ofNoun, ...(names.length > 0 ? [namedFact(kind, names)] : []), ...conditions];
+}
+
+/** The shortest list that holds every record to which these conditions' events happened. */
+export function eventSource(conditions: readonly Condition[]): View | undefined {
+  const events = conditions.flatMap(eventsOf);
+  if (events.length === 0) return undefined;
+  return (['created', 'deleted'] as const).find((event) => events.includes(event)) ?? 'touched';
+}
+
+/** CEL for the records that the phrase fitted at any time, each as it was last. */
+export function everFitting(phrase: Phrase): string {
+  const { kind } = phrase;
+  const conditions = conditionsOf(phrase);
+  const source = eventSource(conditions);
+  const setting = { ...settingOf(phrase), source };
+  if (source || conditions.every((condition) => isFixed(condition, kind))) {
+    return filtered(listOf(kind, source ?? 'ever'), setting.record, testEver(conditions, setting));
+  }
+  const versions = filtered(listOf(kind, 'versions'), setting.record, testEitherTime(conditions, setting));
+  return `${listOf(kind, 'ever')}.of(${versions})`;
+}
+
+/** CEL for the map that `where` takes: the other record's fields, each with this record's value for it. */
+export function joinOf(pairs: [own: string, other: string][], record: string): string {
+  return `{${pairs.map(([own, other]) => `${literal(other)}: ${readPath(record, own)}`).join(', ')}}`;
+}
+
+function testRelated({ link, direction, target }: Related, setting: Setting): string {
+  const pairs = Object.entries(link.on).map(([from, to]): [string, string] =>
+    direction === 'forward' ? [from, to] : [to, from],
+  );
+  const direct = direction === 'forward' ? testWithoutJoin(pairs, target, setting) : undefined;
+  if (direct) return direct;
+  const { range } = target;
+  const source = sourceOfRelated(target, direction, setting.time);
+  const inner = { ...settingOf(target, setting.isForbidden !== forbids(range)), time: setting.time, source };
+  const fits = (isNew(target) ? testEver : testAll)(conditionsOf(target), inner);
+  const linked = `${listOf(target.kind, source)}.where(${joinOf(pairs, setting.record)})`;
+  return countIn(range, linked, inner.record, fits);
+}
+
+/** "In acme/app" needs no join when the record holds that very name. */
+function testWithoutJoin(pairs: [string, string][], target: Phrase, setting: Setting): string | undefined {
+  const [[own, other] = ['', '']] = pairs;
+  const values = target.names.flatMap((name) => name.values);
+  const isOnlyNamed = values.length > 0 && conditionsOf(target).length === 1 && pairs.length === 1;
+  if (!isOnlyNamed || values.some(({ field }) => field !== other)) return undefined;
+  const isNumber = typesOf(shapeAt(setting.kind, own))?.includes('number');
+  const facts = values.map(({ value }) => equalsFact(setting.kind, own, isNumber ? value : String(value)));
+  return anyOf(facts.map((fact) => test(fact, setting)));
+}
+
+function sourceOfRelated(target: Phrase, direction: Related['direction'], time: Setting['time']): View {
+  const source = eventSource(target.conditions);
+  if (source) return source;
+  // A record stays in its channel when that is renamed or deleted.
+  if (direction === 'forward' && target.names.length > 0) return 'versions';
+  if (time === 'start') return 'before';
+  return direction === 'forward' ? 'ever' : 'final';
+}
+
+/** CEL for whether the number of items that pass the test is in the range. */
+export function countIn(range: Range, list: string, variable = '', passes = 'true'): string {
+  const isAnyOrNone = range.most === 0 || (range.least === 1 && range.most === Infinity);
+  if (isAnyOrNone && passes !== 'true') return `${range.most === 0 ? '!' : ''}${list}.exists(${variable}, ${passes})`;
+  return inRange(range, `size(${filtered(list, variable, passes)})`);
+}
+
+export function inRange({ least, most }: Range, count: string): string {
+  if (least === most) return `${count} == ${least}`;
+  return allOf([least > 0 ? `${count} >= ${least}` : 'true', most < Infinity ? `${count} <= ${most}` : 'true']);
+}
+
+export function describeRange({ least, most }: Range): string {
+  if (least === most) return least === 0 ? 'none' : `exactly ${least}`;
+  if (most === Infinity) return `at least ${least}`;
+  return least === 0 ? `at most ${most}` : `from ${least} to ${most}`;
+}

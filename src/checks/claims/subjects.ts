@@ -1,0 +1,151 @@
+import type { Reason } from '../../model/check.js';
+import { allOf, filtered, listOf, not } from '../cel/syntax.js';
+import { accountFor, accountForLinked, fieldsOf } from './accounts.js';
+import { allClaims, type Claim, claimOf, nameOf } from './claim.js';
+import { countingClaim } from './counting.js';
+import { describeNamed, guardNames } from './guards.js';
+import {
+  type Condition,
+  CREATED,
+  EXISTS,
+  eventsOf,
+  isAboutNow,
+  isNew,
+  NONE,
+  type Phrase,
+  type Predicate,
+  SOME,
+} from './meaning.js';
+import {
+  conditionsOf,
+  describeRange,
+  everFitting,
+  inRange,
+  isFixed,
+  settingOf,
+  test,
+  testAll,
+  testEver,
+} from './selection.js';
+
+/** The records that a sentence is about. */
+interface Subjects {
+  phrase: Phrase;
+  list: string;
+  /** What to say when there are none. */
+  missing: string;
+}
+
+/** Compiles a subject with what is said of it. `text` is the whole clause. */
+export function claimAbout(spoken: Phrase, predicate: Predicate, text: string): Claim {
+  const subject = { ...spoken, conditions: [...spoken.conditions, ...predicate.scope] };
+  const { determiner, names } = subject;
+  if (determiner === 'count' || determiner === 'a') return countingClaim(subject, predicate);
+  if (determiner === 'only') return onlyClaim(subject, predicate, text);
+  const [first, ...rest] = predicate.conditions;
+  // What was not created is not there to be spoken of.
+  if (first?.type === 'not' && rest.length === 0 && eventsOf(first.condition).includes('created')) {
+    return countingClaim({ ...subject, range: NONE }, { ...predicate, conditions: [first.condition] });
+  }
+  if (determiner === 'bare' && names.length === 0 && (isNew(predicate) || first?.type === 'exists')) {
+    if (!predicate.isUnchanged) return countingClaim({ ...subject, range: SOME }, predicate);
+  }
+  const phrase =
+    isNew(predicate) && !isNew(subject) ? { ...subject, conditions: [...subject.conditions, CREATED] } : subject;
+  return allClaims([
+    guardNames(subject.conditions, true),
+    guardNames(predicate.conditions, false),
+    ...subjectsOf(phrase, predicate).map((subjects) => everyClaim(subjects, predicate, text)),
+  ]);
+}
+
+function subjectsOf(phrase: Phrase, predicate: Predicate): Subjects[] {
+  const { kind, noun, names, determiner } = phrase;
+  const lack = isNew(phrase) ? 'the trial created no' : 'there never was any';
+  if (names.length > 0) {
+    const plain = { ...phrase, conditions: phrase.conditions.filter((condition) => condition !== CREATED) };
+    return names.map((name) => ({
+      phrase,
+      list: everFitting({ ...phrase, names: [name] }),
+      missing: `${lack} ${describeNamed(plain, name)}`,
+    }));
+  }
+  const setting = settingOf(phrase);
+  const { record } = setting;
+  const isDefinite = determiner === 'the' && (!phrase.isPlural || phrase.conditions.length === 0);
+  if (isDefinite && !isNew(phrase)) {
+    const conditions = conditionsOf(phrase);
+    const touched = filtered(listOf(kind, 'touched'), record, testEver(conditions, setting));
+    const list = `${touched}.orOnly(${filtered(listOf(kind), record, testAll(conditions, setting))})`;
+    const missing = `"${phrase.text}" names nothing: the trial created or changed no such ${noun.singular}, and there is not just one`;
+    return [{ phrase, list, missing }];
+  }
+  // Only what was open at the start can remain open.
+  const heldAtStart = testAll(predicate.conditions, { ...setting, time: 'start' });
+  const canRemain = predicate.isUnchanged
+    ? `${listOf(kind, 'before')}.of(${record}).all(${record}, ${heldAtStart})`
+    : 'true';
+  return [{ phrase, list: filtered(everFitting(phrase), record, canRemain), missing: `${lack} such ${noun.singular}` }];
+}
+
+function everyClaim({ phrase, list, missing }: Subjects, predicate: Predicate, text: string): Claim {
+  const { kind, range } = phrase;
+  const { conditions } = predicate;
+  const setting = { ...settingOf(phrase), source: isNew(phrase) ? ('created' as const) : undefined };
+  const { record } = setting;
+  const isLasting = (condition: Condition): boolean =>
+    isAboutNow(condition) && !(isNew(phrase) && isFixed(condition, kind));
+  const exists = conditions.some(isLasting) ? test(EXISTS, setting) : 'true';
+  const meets = allOf([exists, testAll(conditions, setting)]);
+  const holds = meets === 'true' ? `size(${list}) >= 1` : `${list}.every(${record}, ${meets})`;
+  const offenders = (passes: string, verb: [string, string], show?: string[]): Reason => ({
+    holds: `${list}.all(${record}, ${passes})`,
+    expected: text,
+    otherwise: missing,
+    records: { list: filtered(list, record, not(passes)), of: nameOf(kind), verb, show },
+  });
+  const reasons = [
+    { holds: `size(${list}) >= 1`, expected: text, otherwise: missing },
+    ...(exists === 'true' ? [] : [offenders(exists, ['was deleted', 'were deleted'])]),
+    ...conditions.map((part) => offenders(test(part, setting), contraryOf(predicate, part), shownFields(part))),
+  ];
+  const accounts = conditions.flatMap((part) => [
+    accountFor(kind, [part], {
+      list: filtered(list, record, test(part, setting)),
+      moves: 'in',
+      created: isNew(phrase) || phrase.names.length > 0 || (phrase.determiner === 'the' && !phrase.isPlural),
+      deleted: part.type === 'not' && part.condition.type === 'exists',
+    }),
+    ...accountForLinked(list, part, holds),
+  ]);
+  const claim = { parts: [holds], reasons, accounts };
+  if (range.most === Infinity) return claim;
+  const records = { list, of: nameOf(kind), verb: ['fits', 'fit'] as [string, string] };
+  const number = {
+    holds: inRange(range, `size(${list})`),
+    expected: describeRange(range),
+    otherwise: missing,
+    records,
+  };
+  return allClaims([claimOf(number), claim]);
+}
+
+function contraryOf({ verb: [one, several], conditions }: Predicate, part: Condition): [string, string] {
+  if (conditions.length > 1) return ['does not fit', 'do not fit'];
+  return part.type === 'not' ? [one, several] : [`${one} not`, `${several} not`];
+}
+
+function shownFields(condition: Condition): string[] {
+  const fields = fieldsOf(condition.type === 'not' ? condition.condition : condition).map(({ field }) => field);
+  return [...new Set(fields)].slice(0, 2);
+}
+
+/** "Only issue #1 was closed": it was, and no other was. */
+function onlyClaim(subject: Phrase, predicate: Predicate, text: string): Claim {
+  const unscoped = { ...predicate, scope: [] };
+  const own = subject.conditions.filter((condition) => !predicate.scope.includes(condition));
+  const other: Condition = { type: 'other', than: { ...subject, conditions: own } };
+  const others = { ...subject, names: [], conditions: [other, ...predicate.scope], range: NONE };
+  const determiner = subject.names.length > 0 ? 'bare' : 'a';
+  return allClaims([claimAbout({ ...subject, determiner }, unscoped, text), countingClaim(others, unscoped)]);
+}

@@ -1,0 +1,73 @@
+import type { Link, SpokenField, State } from '../../model/vocabulary.js';
+import type { CloneDefinition } from '../../world/define-clone.js';
+import type { Fact, Kind } from '../claims/meaning.js';
+
+const CREATION_VERBS = ['created'];
+const DELETION_VERBS = ['deleted', 'removed'];
+export const CHANGE_VERBS = ['modified', 'changed', 'updated', 'edited', 'altered'];
+const IRREGULAR_PARTICIPLES =
+  /^(?:un|re)?(?:paid|sent|done|won|lost|read|shut|put|set|made|held|left|kept|built|sold|spent|hidden|taken|given|written|frozen|withdrawn|seen|run)$/;
+
+export function kindsOf(clones: readonly CloneDefinition[]): Kind[] {
+  return clones.flatMap(({ name: clone, collections }) =>
+    Object.entries(collections).flatMap(([collection, definition]) => {
+      const { vocabulary, role } = definition;
+      return vocabulary && role !== 'private' ? [{ clone, collection, definition, vocabulary }] : [];
+    }),
+  );
+}
+
+/** "google-workspace" is also written "Google Workspace". */
+export function cloneWords(clone: string): string[] {
+  return [clone, clone.replace(/[-_]/g, ' ')];
+}
+
+/** A collection's own state beats the general verb of the same name, as where deleting only sets a flag. */
+export function generalVerbs({ vocabulary }: Kind, verbs: readonly string[]): string[] {
+  return verbs.filter((verb) => !vocabulary.states?.[verb]);
+}
+
+export function creationVerbs(kind: Kind): string[] {
+  return [...generalVerbs(kind, CREATION_VERBS), ...(kind.vocabulary.creationVerbs ?? [])];
+}
+
+export function deletionVerbs(kind: Kind): string[] {
+  return [...generalVerbs(kind, DELETION_VERBS), ...(kind.vocabulary.deletionVerbs ?? [])];
+}
+
+/** Whether the words name something that is done to a record ("closed"), and not only a way to be ("open"). */
+export function isParticiple(phrase: string): boolean {
+  const [first = ''] = phrase.toLowerCase().split(' ');
+  return /..ed$/.test(first) || IRREGULAR_PARTICIPLES.test(first);
+}
+
+export function stateFact({ holds, fields }: State): Fact {
+  return { type: 'fact', cel: holds, fields: fields.map((field) => ({ field })), isState: true };
+}
+
+/** The declared fields. The name field can always be spoken of by its own name. */
+export function spokenFields({ vocabulary: { fields, nameField } }: Kind): [string, SpokenField][] {
+  const implied = nameField ? { [nameField.replaceAll('_', ' ')]: { field: nameField, kind: 'text' as const } } : {};
+  return Object.entries({ ...implied, ...fields });
+}
+
+/** The grammar reads the verb in "sent to" by itself, so that it keeps its meaning. */
+export function withoutCreationVerb(kind: Kind, phrase: string): string {
+  const verb = creationVerbs(kind).find((candidate) => phrase.startsWith(`${candidate} `));
+  return verb ? phrase.slice(verb.length + 1) : phrase;
+}
+
+export function linksBetween(from: Kind, to: Kind): Link[] {
+  return from.clone === to.clone ? (from.vocabulary.links ?? []).filter((link) => link.to === to.collection) : [];
+}
+
+/** The words that have a meaning beside this collection's nouns, and so name none of its records. */
+export function ownWords(kind: Kind, kinds: readonly Kind[]): Set<string> {
+  const nouns = kinds.flatMap(({ vocabulary }) =>
+    vocabulary.nouns.flatMap(({ singular, plural }) => [singular, plural]),
+  );
+  const fields = spokenFields(kind).flatMap(([word, { phrases = [] }]) => [word, `${word}s`, ...phrases]);
+  const verbs = [...creationVerbs(kind), ...deletionVerbs(kind), ...Object.keys(kind.vocabulary.states ?? {})];
+  const phrases = [...nouns, ...fields, ...verbs, ...kinds.map(({ clone }) => clone), 'count', 'state', 'status'];
+  return new Set(phrases.map((phrase) => phrase.toLowerCase().replace(/ .*/, '')));
+}

@@ -1,0 +1,228 @@
+import type { Reason } from '../../model/check.js';
+import { suggestName } from '../../model/nearest.js';
+import type { CloneDefinition } from '../../world/define-clone.js';
+import { toolsOf } from '../../world/operations.js';
+import { allOf, anyOf, filtered, literal, not } from '../cel/syntax.js';
+import { claimOf } from '../claims/claim.js';
+import { NONE, type Range, SOME } from '../claims/meaning.js';
+import { countIn, describeRange } from '../claims/selection.js';
+import { cloneWords } from './lexicon.js';
+import { CONTAINS, PAST, PRESENT } from './predicate-rules.js';
+import { count, countOf, wholeNumber } from './quantities.js';
+import { type Clause, COUNT_IS } from './record-clauses.js';
+import {
+  after,
+  either,
+  many,
+  maybe,
+  meaning,
+  nothing,
+  Objection,
+  optional,
+  prefer,
+  type Rule,
+  sequence,
+  series,
+  table,
+  words,
+} from './rule.js';
+import type { Token } from './tokens.js';
+import { isPlainWord, quoted, value } from './values.js';
+
+/** CEL over the call `c`, or a way to get it that can be refused. */
+type Test = string | (() => string | Objection | undefined);
+
+const FAILED = 'c.error != null';
+const AGENT = words('the agent', 'agent');
+
+/** Clauses about the run itself: how it ended, its calls, its answer. */
+export function runClause(clones: readonly CloneDefinition[]): Rule<Clause> {
+  const clone = table(
+    clones.flatMap(({ name }) => [...new Set(cloneWords(name))].map((word) => [word, name] as const)),
+  );
+  return either(success(), errors(), calls(clones, clone), answer(), noChanges(clone)).map((reason) => ({
+    compile: () => claimOf(reason),
+  }));
+}
+
+function success(): Rule<Reason> {
+  const ends = words('exits', 'exited', 'completes', 'completed', 'finishes', 'finished', 'ends', 'ended');
+  const well = either(
+    after(ends, words('successfully', 'cleanly', 'with code 0', 'with exit code 0')),
+    words('succeeds', 'succeeded'),
+  );
+  const unpassed = 's.phase == "proof" && s.status != "passed"';
+  return sequence(maybe('the'), words('run', 'agent'), well).map(() => ({
+    holds: `!steps.exists(s, ${unpassed})`,
+    expected: 'every step passes',
+    otherwise: 'a step did not pass',
+    records: { list: filtered('steps', 's', unpassed), of: 'steps', verb: ['did not pass', 'did not pass'] },
+  }));
+}
+
+function countCalls(
+  range: Range,
+  tests: Test[],
+  verb: [string, string] = ['was made', 'were made'],
+): Reason | Objection | undefined {
+  const found = tests.map((part) => (typeof part === 'string' ? part : part()));
+  if (!found.every((part) => typeof part === 'string')) return found.find((part) => part instanceof Objection);
+  const test = allOf(found);
+  return {
+    holds: countIn(range, 'calls', 'c', test),
+    expected: describeRange(range),
+    otherwise: `none ${verb[1]}`,
+    records: { list: filtered('calls', 'c', test), of: 'calls', verb },
+  };
+}
+
+function errors(): Rule<Reason> {
+  const errorCount = sequence(count, maybe('api', 'tool', 'tool call'), words('errors', 'error')).map(
+    ([range]) => range,
+  );
+  const happened = maybe('occurred', 'occur', 'occurs', 'were returned', 'were encountered', 'were raised');
+  const place = maybe('in the trace', 'in trace', 'in the run', 'during the run');
+  return either(
+    sequence(errorCount, happened, place).map(([range]) => range),
+    after(words('there are', 'there were', 'the run has', 'the run had', 'the trace has'), errorCount),
+  ).map((range) => countCalls(range, [FAILED], ['failed', 'failed']));
+}
+
+/** CEL for whether a call is to the tool or operation. One tool may stand for several operations. */
+function toolTest(
+  found: Token,
+  only: string | null,
+  clones: readonly CloneDefinition[],
+): string | Objection | undefined {
+  const searched = clones.filter(({ name }) => name === (only ?? name));
+  const namesOf = (operation: CloneDefinition['operations'][number]): string[] => [
+    ...toolsOf(operation).map(({ name }) => name),
+    operation.name,
+  ];
+  const owners = searched.flatMap(({ name, operations }) => {
+    const own = operations.filter((operation) =>
+      namesOf(operation).some((known) => known.toLowerCase() === found.text.toLowerCase()),
+    );
+    return own.length > 0 ? [{ name, operations: own.map((operation) => literal(operation.name)) }] : [];
+  });
+  const [owner, second] = owners;
+  if (!owner) {
+    const known = searched.flatMap(({ operations }) => operations.flatMap(namesOf));
+    return isPlainWord(found)
+      ? undefined
+      : new Objection(`there is no tool "${found.text}"`, suggestName(found.text, new Set(known)));
+  }
+  if (second) {
+    return new Objection(
+      `${owner.name} and ${second.name} both have a tool "${found.text}"`,
+      `Say which: "${owner.name} ${found.text}".`,
+    );
+  }
+  return allOf([`c.clone == ${literal(owner.name)}`, anyOf(owner.operations.map((name) => `c.operation == ${name}`))]);
+}
+
+function calls(clones: readonly CloneDefinition[], clone: Rule<string>): Rule<Reason> {
+  // A tool is looked up only once the words around it have matched, so that "no such tool" is said only of a tool.
+  const toolName = sequence(optional(clone), value).map(
+    ([only, found]): Test =>
+      () =>
+        toolTest(found, only, clones),
+  );
+  const tool = sequence(maybe('the', 'the tool', 'tool'), toolName, maybe('tool')).map(([, test]) => test);
+  const ofClone = clone.map((name) => `c.clone == ${literal(name)}`);
+  const adjective = either(
+    meaning(FAILED, 'failed'),
+    meaning('c.error == null', 'successful'),
+    meaning('c.write', 'write'),
+    meaning('true', 'total'),
+  );
+  const noun = after(maybe('tool', 'api'), words('calls', 'call'));
+  const to = optional(after(words('to'), prefer<Test>(ofClone, tool)));
+  const kind = sequence(many(adjective), optional(prefer<Test>(ofClone, toolName)), noun, to).map(
+    ([adjectives, before, , behind]) => [...adjectives, before ?? 'true', behind ?? 'true'],
+  );
+  const inTotal = maybe('in total', 'total');
+  const made = optional(after(maybe('was', 'were', 'is', 'are'), words('made', 'used')));
+  const makes = after(AGENT, words('made', 'makes', 'used', 'uses', 'completed in', 'completes in', 'finished in'));
+  const times = either(
+    countOf(
+      either(
+        sequence(wholeNumber, words('times', 'time')).map(([number]) => number),
+        meaning(1, 'once'),
+        meaning(2, 'twice'),
+      ),
+    ),
+    nothing(SOME),
+  );
+  const called = words('called', 'used', 'invoked');
+  const numberOf = either(
+    after(words('number of', 'count of'), kind),
+    sequence(kind, words('count')).map(([tests]) => tests),
+  );
+  return either<Reason>(
+    sequence(count, kind, made, to, inTotal).map(([range, tests, , behind]) =>
+      countCalls(range, [...tests, behind ?? 'true']),
+    ),
+    sequence(makes, count, kind, inTotal).map(([, range, tests]) => countCalls(range, tests)),
+    sequence(count, kind, words('failed')).map(([range, tests]) =>
+      countCalls(range, [...tests, FAILED], ['failed', 'failed']),
+    ),
+    sequence(maybe('the'), numberOf, COUNT_IS, count).map(([, tests, , range]) => countCalls(range, tests)),
+    sequence(tool, either(PAST, PRESENT), called, times).map(([test, { isNegated }, , range]) => {
+      if (!isNegated) return countCalls(range, [test]);
+      return range === SOME ? countCalls(NONE, [test]) : undefined;
+    }),
+    sequence(AGENT, either(called, words('calls', 'uses')), tool, times).map(([, , test, range]) =>
+      countCalls(range, [test]),
+    ),
+    sequence(
+      AGENT,
+      words('did not call', 'does not call', 'never called', 'never calls', 'did not use', 'does not use'),
+      tool,
+    ).map(([, , test]) => countCalls(NONE, [test])),
+  );
+}
+
+function answer(): Rule<Reason> {
+  const subject = either<unknown>(
+    sequence(maybe('the'), maybe('final'), words('answer', 'response', 'output')),
+    sequence(AGENT, maybe("'s"), maybe('final'), words('answer', 'response', 'output', 'reply')),
+  );
+  const contains = sequence(CONTAINS, maybe('the text', 'the word', 'the phrase'), series(quoted)).map(
+    ([{ isNegated }, , { items, joint }]) => {
+      if (isNegated && joint === 'and')
+        return new Objection('"not" with "and" could mean neither, or not both', 'Use "or" for neither.');
+      const test = (joint === 'or' ? anyOf : allOf)(items.map((text) => `mentions(answer, ${literal(text)})`));
+      return isNegated ? not(test) : test;
+    },
+  );
+  const is = sequence(
+    PRESENT,
+    either(
+      meaning('blank(answer)', 'empty'),
+      quoted.map((text) => `same(answer, ${literal(text)})`),
+    ),
+  ).map(([{ isNegated }, test]) => (isNegated ? not(test) : test));
+  return after(subject, either(contains, is)).map((holds, text) => ({
+    holds,
+    expected: text(),
+    otherwise: 'it does not',
+    value: 'answer',
+  }));
+}
+
+function noChanges(clone: Rule<string>): Rule<Reason> {
+  const nothingChanged = either(
+    after(words('nothing was', 'nothing is', 'nothing has been', 'nothing'), words('changed', 'modified')),
+    words('no changes were made', 'no changes are made', 'the agent made no changes', 'the agent changed nothing'),
+  );
+  return sequence(nothingChanged, optional(after(words('in', 'to', 'on'), clone))).map(([, name]) => {
+    const test = name ? `c.clone == ${literal(name)}` : 'true';
+    return {
+      holds: countIn(NONE, 'changes', 'c', test),
+      expected: 'no changes',
+      otherwise: 'something changed',
+      records: { list: filtered('changes', 'c', test), of: 'changes', verb: ['change', 'changes'] },
+    };
+  });
+}
