@@ -71,11 +71,21 @@ export interface Happened {
   isLasting?: boolean;
 }
 
+/** A write made the condition true. */
+export interface Became {
+  type: 'became';
+  condition: Condition;
+  /** CEL over `it` that must be true just before. */
+  from?: string;
+  /** A change to one of these fields counts even when the condition was true before. */
+  repeatedBy?: string[];
+}
+
 export type Condition =
   | Fact
   | Related
   | Happened
-  | { type: 'became'; condition: Condition; from?: string }
+  | Became
   /** "Posted in #general": the details are true of the record at some time in the trial. */
   | { type: 'detailed'; event: Condition; details: Condition[] }
   | { type: 'exists'; time: 'start' | 'now' }

@@ -1,8 +1,9 @@
 import { typesOf } from '../cel/shapes.js';
 import { allOf, anyOf, filtered, listOf, literal, not } from '../cel/syntax.js';
 import type { View } from '../trial/collection-view.js';
-import { about, equalsFact, isKey, namedFact, shapeAt, readPath } from './fields.js';
+import { about, equalsFact, isKey, namedFact, readPath, shapeAt } from './fields.js';
 import {
+  type Became,
   type Condition,
   eventsOf,
   forbids,
@@ -48,7 +49,7 @@ export function test(condition: Condition, setting: Setting): string {
     case 'happened':
       return testHappened(condition, setting);
     case 'became':
-      return testBecame(condition.condition, condition.from, setting);
+      return testBecame(condition, setting);
     case 'detailed':
       return allOf([test(condition.event, setting), testEver(condition.details, setting)]);
     case 'exists':
@@ -89,10 +90,13 @@ function testChanged(setting: Setting): string {
   return `${writesTo(setting)}.exists(w, size(w.fields) > 0)`;
 }
 
-function testBecame(condition: Condition, from: string | undefined, setting: Setting): string {
-  if (!from) return `${writesTo(setting)}.became(${setting.record}, ${test(condition, setting)})`;
-  const ends = [about('w.before', from), test(condition, { ...setting, record: 'w.after' })];
-  return `${writesTo(setting)}.exists(w, ${allOf(['w.before != null', 'w.after != null', ...ends])})`;
+function testBecame({ condition, from, repeatedBy }: Became, setting: Setting): string {
+  const writes = writesTo(setting);
+  const ends = ['w.after != null', test(condition, { ...setting, record: 'w.after' })];
+  if (from) return `${writes}.exists(w, ${allOf(['w.before != null', about('w.before', from), ...ends])})`;
+  if (!repeatedBy) return `${writes}.became(${setting.record}, ${test(condition, setting)})`;
+  const isDone = anyOf(['w.before == null', ...repeatedBy.map((field) => `${literal(field)} in w.fields`)]);
+  return `${writes}.exists(w, ${allOf([isDone, ...ends])})`;
 }
 
 /** CEL for whether the record met the conditions just before one of the trial's writes to it. */

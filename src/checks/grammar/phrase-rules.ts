@@ -119,7 +119,12 @@ export class PhraseRules {
   readonly transition: Rule<Condition> = lazy(() =>
     table(Object.entries(this.kind.vocabulary.states ?? {})).map((state, text) =>
       isParticiple(text()) || state.from
-        ? { type: 'became', condition: stateFact(state), from: state.from }
+        ? {
+            type: 'became',
+            condition: stateFact(state),
+            from: state.from,
+            repeatedBy: state.repeats ? state.fields : undefined,
+          }
         : new Objection(`"${text()}" is not something that is done`, `For the final state, write "is ${text()}".`),
     ),
   );
