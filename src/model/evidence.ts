@@ -107,6 +107,10 @@ export type EvidenceEntry =
 
 export type Recorder = (entry: EvidenceEntry) => void;
 
+export function noUsage(): Usage {
+  return { inputTokens: 0, outputTokens: 0, llmCallCount: 0 };
+}
+
 export function emptyEvidence(): Evidence {
   return { steps: [], calls: [], writes: [], connections: [], events: [], answer: '', usage: null };
 }
