@@ -8,7 +8,8 @@ import { addConfigFlag } from './plan-flags.js';
 const EXAMPLES = `
 Examples:
   proofloop seed list
-  proofloop seed list github --json`;
+  proofloop seed list github --json
+  proofloop seed draft scenarios/close-stale.md --write`;
 
 export function define(command: Command): void {
   command.addHelpText('after', EXAMPLES);
@@ -17,6 +18,14 @@ export function define(command: Command): void {
     .option('--json', 'print one JSON object and nothing else')
     .addHelpText('after', EXAMPLES)
     .action(list);
+  addConfigFlag(command.command('draft').description("Have a model turn a scenario's Setup into Seed State"))
+    .argument('<scenario>', 'a Markdown scenario')
+    .option('--write', 'add the section to the file, in place of printing it')
+    .option('-m, --model <model>', "the model that drafts (default: the judge's)")
+    .option('--judge-url <url>', 'the base URL of an OpenAI-compatible API')
+    .option('--api-key <key>', "the model's key (default: the provider's usual variable)")
+    .addHelpText('after', EXAMPLES)
+    .action(async (file, flags) => (await import('./seed-draft.js')).draft(file, flags));
 }
 
 async function list(only: string | undefined, flags: { config?: string; json?: boolean }): Promise<void> {
