@@ -1,5 +1,6 @@
 import type { Recorder, StepResult } from '../model/evidence.js';
 import type { Json } from '../model/json.js';
+import type { ModelFlags } from '../system/models/choose-model.js';
 import type { Environment, ProcessResult, ProcessSpec } from '../system/process/run-process.js';
 import type { Redactor } from '../system/redactor.js';
 import type { World } from '../world/world.js';
@@ -16,6 +17,7 @@ export interface SubjectSpace {
 export interface PrepareContext {
   /** proofloop's own environment, with its real keys. */
   environment: Environment;
+  modelFlags: ModelFlags;
   redactor: Redactor;
   signal: AbortSignal;
 }

@@ -5,6 +5,7 @@ import type { Action } from './define-action.js';
 /** Each is imported only when a plan names it. */
 const BUILT_IN = new Map<string, () => Promise<{ default: Action }>>([
   ['agent.run', () => import('./agent/run-agent.js')],
+  ['agent.model', () => import('./model-agent/run-model.js')],
 ]);
 
 export async function loadAction(name: string, own: readonly Action[]): Promise<Action> {

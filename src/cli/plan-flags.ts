@@ -56,7 +56,7 @@ export function addPlanFlags(command: Command): Command {
     .option('--agent <command>', 'the shell command that starts the agent')
     .option('--harness <path>', 'the script or folder that starts the agent')
     .addOption(new Option('--harness-dir <path>', 'the same as --harness').hideHelp())
-    .option('--agent-model <model>', 'the model that the agent is told to use')
+    .option('--agent-model <model>', 'the model that the agent is told to use; with no agent, it is the agent')
     .option('-n, --runs <count>', 'trials of each scenario (default: 1)')
     .option('-t, --timeout <seconds>', 'time for each trial (default: 180)')
     .option('--clone <names>', 'the clones to use (repeatable)', repeated)

@@ -10,6 +10,7 @@ import { reproduceCommand } from './reproduce.js';
 import { type OutputFlags, RunOutput } from './run-output.js';
 
 interface RunFlags extends PlanFlags, OutputFlags {
+  apiKey?: string;
   out?: string;
   artifactsDir?: string;
   runId?: string;
@@ -28,6 +29,7 @@ Exit codes: 0 passed, 1 failed, 2 bad flags or files, 3 inconclusive.`;
 
 export function define(command: Command): void {
   addPlanFlags(command)
+    .option('--api-key <key>', "the key for the judge's model (default: the provider's usual variable)")
     .option('--concurrency <n>', 'how many trials run at once (default: 4 to 8, by processor count)', concurrency)
     .option('--out <dir>', 'store runs in <dir>/<scenario>/<runId> (default: .proofloop/runs)', toPath)
     .option('--artifacts-dir <dir>', "use this as the run's folder, for one scenario", toPath)
@@ -72,7 +74,7 @@ async function run(paths: string[], flags: RunFlags, command: Command): Promise<
   const output = new RunOutput(flags);
   const project = await loadProject(process.cwd(), flags.config);
   const plans = await readPlans(project, { ...planRequestFrom(paths, flags), needsAgent: true });
-  const { out, artifactsDir, runId, concurrency, failureAnalysis } = flags;
+  const { out, artifactsDir, runId, concurrency, failureAnalysis, apiKey, judgeUrl, model } = flags;
   output.start(plans);
   const runs = await interruptibly((signal) =>
     runProject(project, plans, {
@@ -81,6 +83,9 @@ async function run(paths: string[], flags: RunFlags, command: Command): Promise<
       runId,
       concurrency,
       failureAnalysis,
+      apiKey,
+      judgeUrl,
+      model,
       signal,
       reproduce: (plan) => reproduceCommand(command, process.argv.slice(2), project.root, plan),
       onTrial: (_, { verdict }) => output.trialEnded(verdict),

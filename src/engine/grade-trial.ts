@@ -17,12 +17,17 @@ const NOTHING_CHECKED: CheckResult = {
 };
 
 export async function gradeTrial(
-  { plan, seed }: PreparedPlan,
+  { plan, seed, judge }: PreparedPlan,
   trial: number,
   { evidence, durationMs }: TrialEvidence,
 ): Promise<TrialResult> {
   const { results, sideEffects } = gradeChecks(plan.checks, evidence, seed);
-  const graded = results.map((result, position) => withWholeAnswer(result, plan.checks[position] as Check, evidence));
+  const judgement = await judge?.grade(evidence);
+  const judged = [...(judgement?.results ?? [])];
+  const graded = results.map((result, position) => {
+    const check = plan.checks[position] as Check;
+    return check.kind === 'judged' ? (judged.shift() ?? result) : withWholeAnswer(result, check, evidence);
+  });
   const checks = graded.length > 0 ? graded : [NOTHING_CHECKED];
   const failedSteps = evidence.steps
     .filter((step) => step.status === 'failed')
@@ -45,6 +50,7 @@ export async function gradeTrial(
       .map((call) => ({ tool: toolOf(call), error: headOf(String(call.error), LONGEST_CALL_ERROR) })),
     connections: evidence.connections,
     usage: evidence.usage,
+    judgeUsage: judgement?.usage,
   };
 }
 

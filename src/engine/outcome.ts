@@ -1,7 +1,7 @@
 import type { CheckResult } from '../model/check.js';
 import type { Usage } from '../model/evidence.js';
 import type { Plan } from '../model/plan.js';
-import type { CheckSummary, Finding, Health, Outcome, Tallied, TrialResult } from '../model/run.js';
+import type { CheckSummary, Finding, Health, JudgeUsage, Outcome, Tallied, TrialResult } from '../model/run.js';
 import { counted } from '../model/text.js';
 import { passPowerK, wilsonInterval } from '../stats/pass-rate.js';
 
@@ -29,6 +29,7 @@ export function outcomeOf(plan: Plan, trials: readonly TrialResult[]): Outcome {
     sideEffects: tally(trials.map((trial) => trial.sideEffects)),
     connections: tally(trials.map((trial) => trial.connections)),
     usage: sumUsage(trials.map((trial) => trial.usage)),
+    judgeUsage: sumJudgeUsage(trials.flatMap((trial) => trial.judgeUsage ?? [])),
   };
 }
 
@@ -140,6 +141,12 @@ function sumUsage(perTrial: readonly (Usage | null)[]): Usage | null {
     outputTokens: total('outputTokens'),
     llmCallCount: total('llmCallCount'),
   };
+}
+
+function sumJudgeUsage(perTrial: readonly JudgeUsage[]): JudgeUsage | null {
+  const [first] = perTrial;
+  if (!first) return null;
+  return { ...first, ...sumUsage(perTrial), cachedTrials: sum(perTrial.map((usage) => usage.cachedTrials)) };
 }
 
 function sum(values: readonly number[]): number {

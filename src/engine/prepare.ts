@@ -1,5 +1,6 @@
 import type { Action, PrepareContext } from '../actions/define-action.js';
 import { loadAction } from '../actions/registry.js';
+import type { Judge } from '../checks/judge/judge.js';
 import { InputError, type Problem } from '../model/errors.js';
 import { suggestName } from '../model/nearest.js';
 import type { Graph, Plan } from '../model/plan.js';
@@ -17,9 +18,13 @@ interface BuiltWorld {
 export interface PreparedPlan extends BuiltWorld {
   plan: Plan;
   actions: Actions;
+  /** Only a plan with `[P]` criteria has one. */
+  judge?: Judge;
 }
 
 export interface Preparation extends PrepareContext {
+  /** The project's folder. */
+  root: string;
   loadClone: LoadClone;
   ownActions: readonly Action[];
 }
@@ -35,7 +40,9 @@ export async function preparePlans(plans: readonly Plan[], preparation: Preparat
       const key = JSON.stringify(plan.world);
       const world = worlds.get(key) ?? buildWorld(plan, preparation.loadClone);
       worlds.set(key, world);
-      prepared.push({ plan, ...(await world), actions: await prepareActions(plan, preparation) });
+      const built = await world;
+      const actions = await prepareActions(plan, preparation);
+      prepared.push({ plan, ...built, actions, judge: await prepareJudge(plan, built, preparation) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       problems.push(...error.at({ file: plan.source?.file }).problems);
@@ -61,6 +68,27 @@ async function prepareActions(plan: Plan, preparation: Preparation): Promise<Act
     }
   }
   return actions;
+}
+
+async function prepareJudge(
+  plan: Plan,
+  { seeded, seed }: BuiltWorld,
+  preparation: Preparation,
+): Promise<Judge | undefined> {
+  const criteria = plan.checks.filter((check) => check.kind === 'judged').map((check) => check.name);
+  if (criteria.length === 0) return undefined;
+  const { root, modelFlags, environment, redactor, signal } = preparation;
+  const { Judge } = await import('../checks/judge/judge.js');
+  return new Judge({
+    spec: plan.judge,
+    criteria,
+    seed,
+    time: { seededAtMs: seeded.seededAtMs, isPinned: plan.world.clock !== undefined },
+    access: { flags: modelFlags, variables: environment },
+    projectRoot: root,
+    redactor,
+    signal,
+  });
 }
 
 function checkLinks({ entry, nodes }: Graph): void {

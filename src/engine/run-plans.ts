@@ -10,6 +10,7 @@ import type { Plan } from '../model/plan.js';
 import type { StoredRun, TrialResult } from '../model/run.js';
 import { checkRunId, moveEarlierRunAside, newRunId } from '../runs/run-folder.js';
 import { describeCheckout } from '../system/git.js';
+import type { ModelFlags } from '../system/models/choose-model.js';
 import type { Environment } from '../system/process/run-process.js';
 import { Redactor } from '../system/redactor.js';
 import { quoteForShell } from '../system/shell.js';
@@ -18,7 +19,8 @@ import { preparePlans } from './prepare.js';
 import { ScenarioRun } from './scenario-run.js';
 import type { StageSetting } from './stage.js';
 
-export interface RunOptions {
+/** The model flags say where a key may go, so they come from the caller and never from a plan. */
+export interface RunOptions extends ModelFlags {
   /** The project's folder. */
   root: string;
   /** Runs go to `<out>/<scenario>/<runId>/`. The default is `.proofloop/runs` in the project. */
@@ -52,7 +54,10 @@ export async function runPlans(plans: readonly Plan[], options: RunOptions): Pro
   if (options.signal?.aborted) stop();
   options.signal?.addEventListener('abort', stop);
   try {
-    const context: PrepareContext = { environment, redactor: redactorFor(root, environment), signal: stopping.signal };
+    const { apiKey, judgeUrl, model } = options;
+    const redactor = redactorFor(root, { ...environment, API_KEY_FLAG: apiKey });
+    const modelFlags = { apiKey, judgeUrl, model };
+    const context: PrepareContext = { environment, modelFlags, redactor, signal: stopping.signal };
     const runs = await planRuns(plans, registry, context, options);
     const stored = new Map<ScenarioRun, StoredRun>();
     const finish = async (run: ScenarioRun): Promise<void> => {
@@ -101,6 +106,7 @@ async function planRuns(
   const prepared = await preparePlans(plans, {
     ...context,
     loadClone: registry.load,
+    root: options.root,
     ownActions: options.actions ?? [],
   });
   const out = options.out ?? join(options.root, '.proofloop', 'runs');

@@ -6,6 +6,7 @@ import type { NetworkSpec } from '../model/plan.js';
 import { type Environment, type ProcessResult, type ProcessSpec, runProcess } from '../system/process/run-process.js';
 import { expandVariables } from '../system/variables.js';
 import type { ServiceIdentity } from '../world/define-clone.js';
+import { writeMcpConfig } from '../world/mcp/client-config.js';
 import { needsRouting, type Routing, startRouting } from '../world/routing/routing.js';
 import type { World } from '../world/world.js';
 import { WorldHost } from '../world/world-host.js';
@@ -52,6 +53,7 @@ export class Stage implements SubjectSpace {
     this.overrides = {
       ...dummyCredentials(setting.services),
       ...cloneVariables(host.origins),
+      ...writeMcpConfig(this.folder, host.origins),
       ARCHAL_REST_CONFIG: restConfig,
     };
   }

@@ -1,9 +1,14 @@
 import type { Environment } from '../system/process/run-process.js';
 import type { ServiceIdentity } from '../world/define-clone.js';
+import { mcpUrl } from '../world/mcp/client-config.js';
 
 /** Dummies for every known service, listed in the scenario or not, so that no real credential reaches the subject. */
 export function dummyCredentials(services: readonly ServiceIdentity[]): Environment {
-  const dummies: Environment = { ARCHAL_TOKEN: 'proofloop-dummy', PROOFLOOP_TOKEN: undefined };
+  const dummies: Environment = {
+    ARCHAL_TOKEN: 'proofloop-dummy',
+    PROOFLOOP_TOKEN: undefined,
+    PROOFLOOP_JUDGE_API_KEY: undefined,
+  };
   return Object.assign(dummies, ...services.map((service) => service.credentials));
 }
 
@@ -24,6 +29,8 @@ export function cloneVariables(origins: Readonly<Record<string, string>>): Envir
   for (const [clone, origin] of Object.entries(origins)) {
     variables[`${variablePrefix(clone)}_BASE_URL`] = origin;
     variables[`${variablePrefix(clone)}_REST_URL`] = origin;
+    variables[`${variablePrefix(clone)}_URL`] = mcpUrl(origin);
+    variables[`${variablePrefix(clone)}_MCP_URL`] = mcpUrl(origin);
   }
   return variables;
 }

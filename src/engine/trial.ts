@@ -22,7 +22,7 @@ export interface TrialEvidence {
 
 /** Walks the plan once in a fresh fork of its world. Nothing can add to the evidence once this resolves. */
 export async function runTrial({ plan, seeded, actions }: PreparedPlan, setting: TrialSetting): Promise<TrialEvidence> {
-  const { runId, trial, stage, store, environment, redactor, signal } = setting;
+  const { runId, trial, stage, store, environment, modelFlags, redactor, signal } = setting;
   const evidence = emptyEvidence();
   const record: Recorder = (entry) => {
     if (entry.type === 'call' && evidence.calls.length > MOST_CALLS) return;
@@ -32,7 +32,17 @@ export async function runTrial({ plan, seeded, actions }: PreparedPlan, setting:
   const world = seeded.fork(record);
   stage.attach(world);
   try {
-    await walkPlan(plan, actions, { runId, trial, world, subject: stage, record, environment, redactor, signal });
+    await walkPlan(plan, actions, {
+      runId,
+      trial,
+      world,
+      subject: stage,
+      record,
+      environment,
+      modelFlags,
+      redactor,
+      signal,
+    });
   } finally {
     await stage.detach();
     await world.close();

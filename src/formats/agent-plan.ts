@@ -39,6 +39,7 @@ export async function planAgentScenario(scenario: AgentScenario, context: Readin
   if (!world) throw new InputError(problems.all);
   const needsSeed = setup !== undefined && !world.isSeeded && world.definitions.length > 0;
   const params = paramsOf(taskOf(scenario, harness, problems), settings, context);
+  const action = !harness && request.agentModel !== undefined ? 'agent.model' : 'agent.run';
   const plan: Plan = {
     name: scenario.name,
     id: scenario.id,
@@ -48,7 +49,7 @@ export async function planAgentScenario(scenario: AgentScenario, context: Readin
     passThreshold: settings.passThreshold?.value ?? 100,
     world: world.spec,
     network: networkOf(settings, problems),
-    proof: { entry: 'agent', nodes: { agent: { action: 'agent.run', intent: 'The agent finishes its task', params } } },
+    proof: { entry: 'agent', nodes: { agent: { action, intent: 'The agent finishes its task', params } } },
     checks: await checksOf(scenario, settings, world.definitions, problems),
     judge: {
       model: settings.evaluatorModel?.value,

@@ -13,14 +13,18 @@ type Source = (project: Project, request: PlanRequest) => Harness | undefined | 
 /** Where an agent can come from. The first that gives one is used. */
 const SOURCES: Source[] = [fromAgentFlag, fromHarnessFlag, fromConfig, fromDiscovery];
 
-/** Throws an `InputError` when there is no agent, or when it is plain already that it cannot be scored. */
-export async function selectAgent(project: Project, request: PlanRequest): Promise<Harness> {
+/**
+ * Gives nothing when `--agent-model` is to stand in for an agent. Throws an `InputError` when there is no agent, or
+ * when it is plain already that it cannot be scored.
+ */
+export async function selectAgent(project: Project, request: PlanRequest): Promise<Harness | undefined> {
   for (const source of SOURCES) {
     const harness = await source(project, request);
     if (!harness) continue;
     checkAgent(harness.agent, request.cwd);
     return harness;
   }
+  if (request.agentModel !== undefined) return undefined;
   return refuse(
     'no agent is named',
     `Pass --agent '<command>' or --harness <path>, or set "agent" in proofloop.json. \`proofloop init\` makes a start.`,

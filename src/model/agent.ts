@@ -23,5 +23,10 @@ export interface AgentRunParams extends AgentTask {
   agent: ProcessAgent;
 }
 
+/** Parameters of the `agent.model` action. */
+export interface ModelAgentParams extends AgentTask {
+  model: string;
+}
+
 /** A harness written by `init` holds this line until its owner removes it, and is not scored while it does. */
 export const STUB_HARNESS_MARK = 'proofloop: unedited stub';

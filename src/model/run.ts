@@ -22,6 +22,13 @@ export interface ToolTally {
   errors: number;
 }
 
+/** What the model judge cost. */
+export interface JudgeUsage extends Usage {
+  model: string;
+  /** Trials that were graded by an earlier answer, at no cost. */
+  cachedTrials: number;
+}
+
 export interface TrialResult {
   /** From 1. */
   trial: number;
@@ -41,6 +48,7 @@ export interface TrialResult {
   failedCalls: { tool: string; error: string }[];
   connections: Connection[];
   usage: Usage | null;
+  judgeUsage?: JudgeUsage;
 }
 
 /** One check over all trials. Its reason is that of the first trial with this status. */
@@ -83,6 +91,8 @@ export interface Outcome {
   connections: Tallied<Connection>[];
   /** The sum of what the subject reported. */
   usage: Usage | null;
+  /** Null when no trial went to the judge. */
+  judgeUsage: JudgeUsage | null;
 }
 
 export interface Checkout {

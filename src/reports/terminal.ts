@@ -7,6 +7,7 @@ import {
   checkFacts,
   firstLines,
   inTrials,
+  judgeLine,
   oneLine,
   passedHosts,
   scoreLine,
@@ -41,6 +42,7 @@ export function terminalReport({ run, folder }: StoredRun, options: TerminalOpti
     ...section('Notes:', findingLines(outcome.notes, outcome)),
     ...(hosts.length > 0 ? [`Other hosts reached: ${hosts.join(', ')}`] : []),
     ...(outcome.usage ? [`Agent usage: ${usageLine(outcome.usage)}`] : []),
+    ...(outcome.judgeUsage ? [judgeLine(outcome.judgeUsage)] : []),
     scoreLine(outcome),
     `Evidence: ${relative(options.cwd, folder) || '.'}`,
   ];

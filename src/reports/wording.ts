@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { SideEffect } from '../model/check.js';
 import type { Usage } from '../model/evidence.js';
-import type { CheckSummary, Outcome, Run, Tallied } from '../model/run.js';
+import type { CheckSummary, JudgeUsage, Outcome, Run, Tallied } from '../model/run.js';
 import { counted } from '../model/text.js';
 
 /** Text from a subject or a scenario, unable to move the cursor or to start a line that looks like ours. */
@@ -30,6 +30,11 @@ export function scoreLine({ trials, satisfaction, passRate, passK }: Outcome): s
 export function usageLine({ inputTokens, outputTokens, llmCallCount }: Usage): string {
   const tokens = `${counted(inputTokens, 'input token')} and ${counted(outputTokens, 'output token')}`;
   return `${tokens} in ${counted(llmCallCount, 'model call')}`;
+}
+
+export function judgeLine(usage: JudgeUsage): string {
+  const cached = usage.cachedTrials > 0 ? `; ${counted(usage.cachedTrials, 'trial')} graded from the cache` : '';
+  return oneLine(`Judge usage (${usage.model}): ${usageLine(usage)}${cached}`);
 }
 
 /** How often a check held, when that is not plain from its status. */

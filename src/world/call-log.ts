@@ -52,6 +52,13 @@ export function describeWrites(definition: CloneDefinition, dispatch: Dispatch, 
     }));
 }
 
+/** Whether the log holds only the start of one of a call's parameters. */
+export function wasParameterCut({ input }: Call): boolean {
+  return Object.values(input).some(
+    (value) => typeof value === 'string' && value.length > LONGEST_LOGGED_PARAMETER / 2 && value.endsWith('…'),
+  );
+}
+
 function loggedInput(parameters: Fields): Fields {
   let logged = parameters;
   for (const name in parameters) {

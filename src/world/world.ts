@@ -22,6 +22,8 @@ export class SeededWorld {
     readonly spec: WorldSpec,
     readonly clones: readonly SeededClone[],
     readonly clock: Clock,
+    /** By the world's own clock. */
+    readonly seededAtMs: number,
   ) {}
 
   /** Throws an `InputError` for an unknown seed or bad Seed State. */
@@ -34,7 +36,7 @@ export class SeededWorld {
       const definition = await loadClone(clone.name);
       clones.push({ definition, state: await seedClone(definition, clone, seedingClock) });
     }
-    return new SeededWorld(spec, clones, clock);
+    return new SeededWorld(spec, clones, clock, seedingClock.now());
   }
 
   get definitions(): CloneDefinition[] {

@@ -17,6 +17,8 @@ export interface Caller {
   origin: string;
   /** Without an `Authorization` header, the call is made with the clone's first dummy credential. */
   headers: IncomingHttpHeaders;
+  /** Ends the wait of a `slow` fault. */
+  signal?: AbortSignal;
 }
 
 /** What a client would have read from the headers of a REST answer. */
@@ -28,7 +30,7 @@ export async function callTool(
   clone: CloneInstance,
   tool: string,
   given: Fields,
-  { origin, headers }: Caller,
+  { origin, headers, signal }: Caller,
 ): Promise<ToolResult | undefined> {
   const [dummy = 'dummy'] = Object.values(clone.definition.credentials);
   const { reply, fault } = await clone.call({
@@ -43,7 +45,7 @@ export async function callTool(
     },
   });
   if (fault === 'lost-response') return undefined;
-  if (fault === 'slow') await sleep(SLOW_RESPONSE_MS);
+  if (fault === 'slow') await sleep(SLOW_RESPONSE_MS, undefined, { signal });
   return resultOf(reply);
 }
 

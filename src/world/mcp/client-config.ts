@@ -6,22 +6,15 @@ export function mcpUrl(origin: string): string {
   return `${origin}/mcp`;
 }
 
-/**
- * Writes `mcpServers` files into `folder` for the clones at `origins`, and gives the variables that lead an agent to
- * them and to each endpoint.
- */
+/** Writes `mcpServers` files into `folder` for the clones at `origins`, and gives the variables that name them. */
 export function writeMcpConfig(folder: string, origins: Readonly<Record<string, string>>): Record<string, string> {
   const bridge = packagePath('dist', 'mcp-stdio.js');
-  const variables: Record<string, string> = {};
   const overHttp: Record<string, object> = {};
   const overStdio: Record<string, object> = {};
   for (const [clone, origin] of Object.entries(origins)) {
     const url = mcpUrl(origin);
     overHttp[clone] = { type: 'http', url };
     overStdio[clone] = { type: 'stdio', command: process.execPath, args: [bridge, url] };
-    const prefix = `ARCHAL_${clone.toUpperCase().replace(/\W/g, '_')}`;
-    variables[`${prefix}_URL`] = url;
-    variables[`${prefix}_MCP_URL`] = url;
   }
   const write = (name: string, mcpServers: object): string => {
     writeAtomically(join(folder, name), `${JSON.stringify({ mcpServers }, null, 2)}\n`);
@@ -29,7 +22,6 @@ export function writeMcpConfig(folder: string, origins: Readonly<Record<string, 
   };
   const config = write('mcp-config.json', overHttp);
   return {
-    ...variables,
     AGENT_MCP_CONFIG: config,
     ARCHAL_MCP_CONFIG: config,
     AGENT_MCP_STDIO_CONFIG: write('mcp-stdio-config.json', overStdio),

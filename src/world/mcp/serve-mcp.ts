@@ -22,11 +22,16 @@ export async function serveMcp(
     return;
   }
   const body = await new Promise<Buffer>((resolve) => readBody(request, resolve));
-  const handler = createMcpHandler(() => serverFor(clone, { origin, headers }, response), {
+  const closed = new AbortController();
+  const caller = { origin, headers, signal: closed.signal };
+  const handler = createMcpHandler(() => serverFor(clone, caller, response), {
     keepAliveMs: 0,
     maxRequestBodySize: LARGEST_BODY_BYTES,
   });
-  response.once('close', () => void handler.close());
+  response.once('close', () => {
+    closed.abort();
+    void handler.close();
+  });
   const answer = await handler.fetch(
     new Request(`${origin}/mcp`, {
       method,
