@@ -1,5 +1,5 @@
 import { CloneRegistry } from '../src/clones/registry.js';
-import type { Answer } from '../src/world/clone-instance.js';
+import type { Answer, CloneInstance } from '../src/world/clone-instance.js';
 import { SeededWorld } from '../src/world/world.js';
 import { sendMany } from './load.js';
 import { median, type Row } from './measure.js';
@@ -55,10 +55,8 @@ async function ourFork(count: number): Promise<{ read: number; write: number }> 
   const forkAndCall = (method: string, body: Buffer): void => {
     const headers = { authorization: 'Bearer bench', 'content-type': 'application/json' };
     const request = { method, path: '/repos/admin/app/issues', query: '', headers, body, origin: 'http://127.0.0.1:1' };
-    const { reply } = seeded
-      .fork(() => {})
-      .clones.get('github')
-      ?.call(request) as Answer;
+    const github = seeded.fork(() => {}).clones.get('github') as CloneInstance;
+    const { reply } = github.call(request) as Answer;
     if (reply.error) throw new Error(`The clone refused: ${reply.error}`);
   };
   const newIssue = Buffer.from(JSON.stringify(createIssue(0).json));

@@ -1,0 +1,82 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { makeProject, ROOT, start } from '../support/cli.js';
+import { scenario } from '../support/scenarios.js';
+
+const HARNESS = `
+import { reportAgentMetrics } from 'archal/harness';
+import * as own from 'proofloop/harness';
+const inputTokens: number = 12;
+own.reportAgentMetrics({ inputTokens: 1, outputTokens: 1, llmCallCount: 1 });
+reportAgentMetrics({ inputTokens, outputTokens: 3, llmCallCount: 2 });
+console.log(JSON.stringify({ text: 'Done' }));
+`;
+
+const LIBRARY_USER = `
+import { run, type Verdict } from 'proofloop';
+const report = await run({ paths: ['s.md'], harness: 'harness.ts' });
+const verdict: Verdict = report.verdict;
+// @ts-expect-error The types are real, so a misspelt field is an error.
+report.verdikt;
+console.log(verdict);
+`;
+
+function exec(cwd, program, ...args) {
+  return execFileSync(program, args, { cwd, encoding: 'utf8', stdio: ['ignore', 'pipe', 'pipe'] });
+}
+
+/** The working tree as a git repository of its own, with nothing built or installed. */
+function freshRepository() {
+  const folder = makeProject();
+  const files = exec(ROOT, 'git', 'ls-files', '--cached', '--others', '--exclude-standard', '-z').split('\0');
+  for (const file of files.filter((each) => each && existsSync(join(ROOT, each))))
+    cpSync(join(ROOT, file), join(folder, file));
+  exec(folder, 'git', 'init', '-q');
+  exec(folder, 'git', 'add', '.');
+  exec(folder, 'git', '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'Copy');
+  return folder;
+}
+
+test('a fresh clone runs the demo, and packs a small package that works under its name and as an alias', {
+  timeout: 480_000,
+}, async () => {
+  const repository = freshRepository();
+  const demo = await start('npm', ['start'], { cwd: repository }).finished;
+  expect(demo).toMatchObject({ code: 0, stdout: expect.stringMatching(/PASSED.*FAILED.*#2 "Roadmap/s) });
+
+  const cwd = makeProject({
+    'package.json': { type: 'module', private: true },
+    's.md': scenario(['It reports its usage => usage.inputTokens == 12 && answer == "Done"']),
+    'harness.ts': HARNESS,
+    'use.ts': LIBRARY_USER,
+  });
+  exec(repository, 'npm', 'pack', '--pack-destination', cwd);
+  const tarball = `file:${readdirSync(cwd).find((name) => name.endsWith('.tgz'))}`;
+  exec(cwd, 'npm', 'install', '--prefer-offline', tarball);
+  expect(Number.parseInt(exec(cwd, 'du', '-sm', 'node_modules'), 10)).toBeLessThan(100);
+  exec(cwd, 'npm', 'install', '--prefer-offline', `archal@${tarball}`);
+
+  expect(exec(cwd, 'node_modules/.bin/proofloop', 'run', 's.md', '--harness', 'harness.ts')).toContain(
+    '12 input tokens',
+  );
+  expect(exec(cwd, 'node_modules/.bin/tsx', 'use.ts')).toBe('passed\n');
+  const typeFlags = [
+    '--noEmit',
+    '--strict',
+    '--module',
+    'nodenext',
+    '--types',
+    'node',
+    '--typeRoots',
+    join(ROOT, 'node_modules/@types'),
+  ];
+  exec(cwd, join(ROOT, 'node_modules/.bin/tsc'), ...typeFlags, 'use.ts', 'harness.ts');
+});
+
+test('it installs from a git URL', { timeout: 480_000 }, () => {
+  const cwd = makeProject({ 'package.json': { private: true } });
+  exec(cwd, 'npm', 'install', '--prefer-offline', `git+file://${freshRepository()}`);
+  expect(exec(cwd, 'node_modules/.bin/proofloop', 'seed', 'list', 'github')).toContain('stale-issues');
+});
