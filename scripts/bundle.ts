@@ -2,6 +2,7 @@ import { chmodSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Metafile } from 'esbuild';
+import { START_UP_PLUGINS } from './start-up-plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = join(root, 'dist');
@@ -32,6 +33,7 @@ export async function bundle(): Promise<void> {
     target: 'node20.19',
     mainFields: ['module', 'main'],
     external: installed.filter((name) => name !== 'zod'),
+    plugins: START_UP_PLUGINS,
     define: { PROOFLOOP_VERSION: JSON.stringify(manifest.version) },
     // CommonJS libraries call `require` for Node's own modules, and an ES module has none.
     banner: {
