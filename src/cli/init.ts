@@ -4,6 +4,7 @@ import type { Command } from 'commander';
 import { discoverHarness } from '../formats/harness.js';
 import { refuse } from '../formats/problems.js';
 import { CONFIG_FILE, loadProject } from '../formats/project.js';
+import { isStub } from '../formats/select-agent.js';
 import { FIRST_SCENARIO, STUB_HARNESS } from '../formats/starter-files.js';
 import { pathFrom } from '../formats/text-file.js';
 import { messageOf } from '../model/errors.js';
@@ -40,13 +41,12 @@ async function init(): Promise<void> {
   writeNew(scenario, FIRST_SCENARIO, cwd);
 
   const named = quoteForShell(pathFrom(cwd, scenario));
-  const edit = `Make ${pathFrom(cwd, harness)} call your agent, or set "agent" in the config to its own command.`;
-  const steps = [
-    `See what will be checked: proofloop check ${named}`,
-    needsHarness && edit,
-    `Run it: proofloop run ${named}`,
-  ];
-  console.log(['', 'Next:', ...steps.filter(Boolean).map((step, index) => `  ${index + 1}. ${step}`)].join('\n'));
+  const steps = [`See what will be checked: proofloop check ${named}`];
+  if (isStub(harness)) {
+    steps.push(`Make ${pathFrom(cwd, harness)} call your agent, or set "agent" in the config to its own command.`);
+  }
+  steps.push(`Run it: proofloop run ${named}`);
+  console.log(['', 'Next:', ...steps.map((step, index) => `  ${index + 1}. ${step}`)].join('\n'));
 }
 
 function writeNew(path: string, content: string, cwd: string): void {

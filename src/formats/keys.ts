@@ -18,8 +18,16 @@ export type Values<Known extends Keys> = { [Name in keyof Known]?: Located<Retur
 /** A key that says something to people or to other tools, and nothing to a run. */
 export const ANNOTATION: Key = { read: (value) => value };
 
-export function kebabCase(name: string): string {
+function kebabCase(name: string): string {
   return name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+/** Look a key up by its `plainName`. */
+export function keysBySpelling(known: Keys): Map<string, { name: string; key: Key }> {
+  const spellings = Object.entries(known).flatMap(([name, key]) =>
+    [name, ...(key.otherNames ?? [])].map((spelling) => [plainName(spelling), { name, key }] as const),
+  );
+  return new Map(spellings);
 }
 
 /** Reads entries by a table of keys, in any spelling of their names. */
@@ -29,10 +37,7 @@ export async function readKeys<Known extends Keys>(
   folder: string,
   problems: Problems,
 ): Promise<Values<Known>> {
-  const spellings = Object.entries(known).flatMap(([name, key]) =>
-    [name, ...(key.otherNames ?? [])].map((spelling) => [plainName(spelling), { name, key }] as const),
-  );
-  const bySpelling = new Map(spellings);
+  const bySpelling = keysBySpelling(known);
   const values: Record<string, Located<unknown>> = {};
   for (const entry of entries) {
     await problems.attempt(entry.at, () => {

@@ -10,7 +10,7 @@ import { type PlanRequest, readOverrides } from './plan-request.js';
 import { Problems, refuse } from './problems.js';
 import type { Project } from './project.js';
 import type { Draft, Reader, ScenarioFile } from './reader.js';
-import { findFiles, scenarioPaths } from './scenario-files.js';
+import { filesAt, realPathOf, scenarioPaths } from './scenario-files.js';
 import { selectAgent } from './select-agent.js';
 import { pathFrom } from './text-file.js';
 import { readList } from './values.js';
@@ -64,19 +64,27 @@ function draftTask({ task = '', paths, tags = [] }: PlanRequest): Draft {
 
 async function readFiles(project: Project, request: PlanRequest, problems: Problems): Promise<Draft[]> {
   const { cwd } = request;
-  const paths = scenarioPaths(project, request);
-  const extensions = READERS.flatMap((reader) => reader.extensions);
-  const drafts: Draft[] = [];
-  for (const file of await findFiles(paths, { cwd, extensions, out: project.config.out }, problems)) {
-    const draft = await problems.attempt({ file: file.file }, () => readFile(file, project));
-    if (draft) drafts.push(draft);
-  }
-  if (drafts.length === 0 && problems.count === 0) {
+  const { value: paths, at } = scenarioPaths(project, request);
+  const search = { cwd, extensions: READERS.flatMap((reader) => reader.extensions), out: project.config.out };
+  const byRealPath = new Map<string, Draft>();
+  for (const path of paths) {
+    let holdsScenario = false;
+    for (const file of (await problems.attempt(at, () => filesAt(path, search))) ?? []) {
+      const realPath = realPathOf(file.path);
+      const draft =
+        byRealPath.get(realPath) ?? (await problems.attempt({ file: file.file }, () => readFile(file, project)));
+      if (draft) byRealPath.set(realPath, draft);
+      holdsScenario ||= draft !== undefined;
+    }
+    // A broken file is reason enough for a folder to give none.
+    if (holdsScenario || problems.count > 0) continue;
     problems.add({
-      cause: `there is no scenario in ${paths.value.map((path) => pathFrom(cwd, path)).join(', ')}`,
+      ...at,
+      cause: `there is no scenario in ${pathFrom(cwd, path)}`,
       remedy: 'A scenario is a Markdown file with "## Prompt" and "## Success Criteria". `proofloop init` writes one.',
     });
   }
+  const drafts = [...byRealPath.values()];
   return request.tags?.length ? withTags(drafts, readList(request.tags), problems) : drafts;
 }
 

@@ -3,7 +3,7 @@ import { basename, dirname, extname, join, resolve } from 'node:path';
 import { messageOf } from '../model/errors.js';
 import { nearest } from '../model/nearest.js';
 import type { PlanRequest } from './plan-request.js';
-import { type Located, type Problems, refuse } from './problems.js';
+import { type Located, refuse } from './problems.js';
 import type { Project } from './project.js';
 import type { ScenarioFile } from './reader.js';
 import { pathFrom, statOf } from './text-file.js';
@@ -21,41 +21,36 @@ export function scenarioPaths({ root, config }: Project, { paths, cwd }: PlanReq
   );
 }
 
-/** Lists each file once, in the order named, and a folder's files in sorted order. */
-export async function findFiles(
-  paths: Located<string[]>,
-  { cwd, extensions, out }: { cwd: string; extensions: string[]; out: string | undefined },
-  problems: Problems,
-): Promise<ScenarioFile[]> {
-  const files = new Map<string, ScenarioFile>();
-  const walked = new Set<string>();
+interface Search {
+  cwd: string;
+  extensions: string[];
+  /** The folder of runs, whose summaries are Markdown too. */
+  out: string | undefined;
+}
 
-  function add(path: string, isNamed: boolean): void {
-    // A broken link is kept, so that reading it reports it.
-    const identity = statOf(path) ? realpathSync.native(path) : path;
-    if (isNamed || !files.has(identity)) files.set(identity, { path, file: pathFrom(cwd, path), isNamed });
-  }
+/** The file at `path`, or the files under that folder in sorted order. */
+export function filesAt(path: string, search: Search): ScenarioFile[] {
+  const { cwd } = search;
+  const stats = statOf(path) ?? refuseMissing(path, cwd);
+  const isNamed = !stats.isDirectory();
+  const paths = isNamed ? [path] : walk(path, search, new Set());
+  return paths.map((each) => ({ path: each, file: pathFrom(cwd, each), isNamed }));
+}
 
-  function walk(folder: string): void {
-    const identity = realpathSync.native(folder);
-    if (walked.has(identity)) return;
-    walked.add(identity);
-    for (const name of namesIn(folder, cwd)) {
-      const path = join(folder, name);
-      if (name.startsWith('.') || name === 'node_modules' || path === out) continue;
-      if (statOf(path)?.isDirectory()) walk(path);
-      else if (extensions.includes(extname(name).toLowerCase())) add(path, false);
-    }
-  }
+/** The same for every path that leads to one file. A broken link keeps its own, and reading it reports it. */
+export function realPathOf(path: string): string {
+  return statOf(path) ? realpathSync.native(path) : path;
+}
 
-  for (const path of paths.value) {
-    await problems.attempt(paths.at, () => {
-      const stats = statOf(path) ?? refuseMissing(path, cwd);
-      if (stats.isDirectory()) walk(path);
-      else add(path, true);
-    });
-  }
-  return [...files.values()];
+function walk(folder: string, search: Search, walked: Set<string>): string[] {
+  if (walked.has(realPathOf(folder))) return [];
+  walked.add(realPathOf(folder));
+  return namesIn(folder, search.cwd).flatMap((name) => {
+    const path = join(folder, name);
+    if (name.startsWith('.') || name === 'node_modules' || path === search.out) return [];
+    if (statOf(path)?.isDirectory()) return walk(path, search, walked);
+    return search.extensions.includes(extname(name).toLowerCase()) ? [path] : [];
+  });
 }
 
 function namesIn(folder: string, cwd: string): string[] {

@@ -90,7 +90,7 @@ function wordsOf(command: Command): string[] {
   return words.map(([word, doubleQuoted, singleQuoted]) => doubleQuoted ?? singleQuoted ?? word);
 }
 
-function isStub(path: string): boolean {
+export function isStub(path: string): boolean {
   const stats = statOf(path);
   if (!stats?.isFile() || stats.size > MIB) return false;
   try {

@@ -6,7 +6,11 @@ const CHECKBOX = /^\[[ xX]?\]\s*/;
 /** `[D]`, also in bold, in back-ticks, escaped, or with a colon after it. */
 const TAG = /^([*_`]{0,2})\\?\[\s*([dp])\s*\\?\]:?\1(?!\()\s*(?:[:–—-]\s)?\s*/i;
 const LATER_TAG = /\s\[[DP]\](\s|$)/;
-const LEAD_IN = /(:[*_]*|^(\*\*|__).+\2)$/;
+/** A tag with nothing before it but marks and numbering: `> 1.2 [D]`, `| [P] |`, `a) [D]`. */
+const LEADING_TAG = /^\P{L}*(?:\p{L}[.)\]]\P{L}*)?\[\s*[dp]\s*\\?\](?!\()/iu;
+const ENDS_IN_COLON = /:[*_]*$/;
+const ALL_BOLD = /^(\*\*|__).+\1$/;
+const MOST_WORDS_IN_LABEL = 3;
 
 interface Item {
   line: number;
@@ -18,7 +22,7 @@ interface Item {
 
 /** Whether a line is plainly a criterion, wherever it stands. */
 export function isTaggedCriterion(text: string): boolean {
-  return itemOf(text.replace(/^[\s>|#]+/, ''), 0)?.tag !== undefined;
+  return LEADING_TAG.test(text);
 }
 
 /** Every line of the section becomes part of a criterion, is plainly not one, or is reported. */
@@ -48,7 +52,7 @@ function itemsOf(lines: Line[], report: (line: number, cause: string, remedy: st
     if (fence) {
       const remedy = 'Write criteria as plain bullets, with any expression after => on the same bullet.';
       report(fence.line, 'a code fence among the criteria would not be checked', remedy);
-    } else if (isRule(text) || (heading && !item?.tag)) {
+    } else if (isRule(text) || (heading && !isTaggedCriterion(text))) {
       open = undefined;
     } else if (item && !(open && continuesExpression(open, item))) {
       open = item;
@@ -58,7 +62,8 @@ function itemsOf(lines: Line[], report: (line: number, cause: string, remedy: st
     } else if (text !== '') {
       open = undefined;
       const remedy = 'Start it with "- " to make it one. End a lead-in with a colon, and put a remark in <!-- -->.';
-      if (!LEAD_IN.test(text)) report(number, 'this line among the criteria is not a criterion', remedy);
+      const isLeadIn = !isTaggedCriterion(text) && (ENDS_IN_COLON.test(text) || isLabel(text));
+      if (!isLeadIn) report(number, 'this line among the criteria is not a criterion', remedy);
     }
     followsBlank = text === '';
   }
@@ -67,32 +72,37 @@ function itemsOf(lines: Line[], report: (line: number, cause: string, remedy: st
 
 /** A wrapped expression may go on with `+ 1` or `- 1`, which looks like a nested bullet. */
 function continuesExpression(open: Item, item: Item): boolean {
-  const isExpression = withoutQuotations(open.text).includes('=>');
+  const isExpression = open.tag !== 'P' && withoutQuotations(open.text).includes('=>');
   return isExpression && !item.tag && item.indent > open.indent;
 }
 
 function itemOf(written: string, line: number): Item | undefined {
-  const trimmed = written.trim();
-  const afterBullet = trimmed.replace(BULLET, '').replace(CHECKBOX, '');
+  const trimmed = written.replace(/^[\s>]+/, '').trimEnd();
+  const afterBullet = trimmed.replace(BULLET, '').replace(BULLET, '').replace(CHECKBOX, '');
   const tagged = TAG.exec(afterBullet) ?? TAG.exec(afterBullet.replace(/^\*\*(.*)\*\*$/, '$1'));
   if (!tagged && afterBullet === trimmed) return undefined;
   const text = tagged ? tagged.input.slice(tagged[0].length) : afterBullet;
   return { line, indent: indentOf(written), tag: tagged?.[2]?.toUpperCase(), text: text.trim() };
 }
 
+/** `GitHub:` or `**Slack**`. Anything longer may be a claim, and is never dropped as a label. */
+function isLabel(text: string): boolean {
+  return (ENDS_IN_COLON.test(text) || ALL_BOLD.test(text)) && text.split(/\s+/).length <= MOST_WORDS_IN_LABEL;
+}
+
 /**
- * A nested bullet is a criterion of its own. The exceptions are under a bullet that ends with a colon: untagged
- * bullets finish its sentence, and above tagged ones an untagged bullet is only their label.
+ * A nested bullet is a criterion of its own, and so is the one above it. There are two exceptions: untagged bullets
+ * finish a sentence that ends with a colon, and a short label only groups what is under it.
  */
 function withGroupsResolved(items: Item[]): Item[] {
   const resolved: Item[] = [];
   for (let position = 0; position < items.length; position += 1) {
     const item = items[position] as Item;
-    const nested = LEAD_IN.test(item.text) ? nestedUnder(items, position) : [];
+    const nested = nestedUnder(items, position);
     if (nested.length > 0 && item.text.endsWith(':') && nested.every(({ tag }) => !tag)) {
       resolved.push({ ...item, text: `${item.text} ${nested.map(({ text }) => text).join('; ')}` });
       position += nested.length;
-    } else if (nested.length === 0 || item.tag) {
+    } else if (nested.length === 0 || item.tag || !isLabel(item.text)) {
       resolved.push(item);
     }
   }

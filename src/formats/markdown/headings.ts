@@ -29,6 +29,9 @@ const TELLING_WORDS: [RegExp, SectionName][] = [
   [/\bset ?up\b/i, 'setup'],
 ];
 
+const REMARKS =
+  /\b(notes?|remarks?|comments|description|overview|summary|about|purpose|why|rationale|motivation|background|references|links|see also|todo|history|changelog)\b/i;
+
 const SECTIONS = new Map(
   Object.entries(HEADINGS).flatMap(([section, headings]) =>
     headings.map((heading) => [lettersOf(heading), section as SectionName]),
@@ -46,6 +49,11 @@ export function sectionNamed(heading: string): SectionName | undefined {
 
 export function headingOf(section: SectionName): string {
   return HEADINGS[section][0] as string;
+}
+
+/** Whether an unknown heading is plainly meant for people alone. */
+export function isForRemarks(heading: string): boolean {
+  return REMARKS.test(heading);
 }
 
 /** The section that an unknown heading was probably meant to be. */

@@ -4,6 +4,7 @@
 export const BULLET = /^(?:[-*+•◦▪–—]|\d{1,9}[.)])(?:\s+|$|(?=\[))/;
 
 const QUOTATION = /"[^"]*"|“[^“”]*”|`[^`]*`|(?<!\w)'[^']*'|‘[^‘’]*’/g;
+const QUOTATION_OR_COMMENT = new RegExp(`${QUOTATION.source}| ?<!--.*?-->`, 'g');
 
 export function indentOf(text: string): number {
   return (/^\s*/.exec(text)?.[0] ?? '').replaceAll('\t', '    ').length;
@@ -20,8 +21,6 @@ export function withoutQuotations(text: string): string {
 
 /** A comment in quotes is kept, since a criterion may look for one in an issue's body. */
 export function withoutInlineComments(text: string): string {
-  const start = text.includes('<!--') ? withoutQuotations(text).indexOf('<!--') : -1;
-  const end = start === -1 ? -1 : text.indexOf('-->', start);
-  if (end === -1) return text;
-  return text.slice(0, start).trimEnd() + withoutInlineComments(text.slice(end + '-->'.length));
+  if (!text.includes('-->')) return text;
+  return text.replace(QUOTATION_OR_COMMENT, (found) => (found.endsWith('-->') ? '' : found));
 }

@@ -32,7 +32,7 @@ export interface MarkedLines {
 }
 
 const FENCE_MARKS = /^\s*(`{3,}|~{3,})(.*)$/;
-const LOOSE_HEADING = /^\s*(#{2,6})\s*(.+)$/;
+const LOOSE_HEADING = /^ {0,3}(#{2,6})\s*(.+)$/;
 
 /** Switches off the rules that would swallow a criterion or a heading. */
 class ScenarioTokenizer extends Tokenizer {

@@ -14,7 +14,8 @@ import { isTaggedCriterion, readCriteria } from './criteria.js';
 import { readSeedState } from './fences.js';
 import { sectionResembling } from './headings.js';
 import { type MarkedLines, markLines } from './lines.js';
-import { checkOutline, type Outline, outlineOf, proseOf, sectionsNamed } from './sections.js';
+import { findMisplaced } from './misplaced.js';
+import { type Outline, outlineOf, proseOf, sectionsNamed } from './sections.js';
 
 /** Documents that often have a "Setup" or a "Configuration" of their own. */
 const USUAL_DOCUMENT = /^(readme|changelog|contributing|licen[cs]e|agents|claude)\./i;
@@ -32,7 +33,7 @@ async function read(source: ScenarioFile, project: Project): Promise<Draft | und
   if (marked.unclosed.length > 0) throw new InputError(marked.unclosed).at({ file });
 
   const problems = new Problems();
-  checkOutline(outline, file, problems);
+  for (const problem of findMisplaced(outline)) problems.add({ file, ...problem });
   const isOutlineSound = problems.count === 0;
   const settings = await readSettings(outline, frontMatter, source, problems);
   const seedState: Data[] = [];
