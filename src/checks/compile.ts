@@ -22,10 +22,11 @@ export function compileCriterion(line: string, clones: readonly CloneDefinition[
   const unquoted = maskQuoted(text);
   const arrow = unquoted.indexOf('=>');
   if (arrow >= 0) return compileExpression(text.slice(0, arrow).trim(), text.slice(arrow + 2), clones);
+  const mustParse = tag === 'D' || TRIGGER.test(unquoted.replace(/\s+/g, ' '));
   const grammar = Grammar.of(clones);
-  const check = grammar.compile(text);
+  const check = grammar.compile(text, mustParse);
   if (check) return check;
-  if (tag === undefined && !TRIGGER.test(unquoted.replace(/\s+/g, ' '))) return { kind: 'judged', name: text };
+  if (!mustParse) return { kind: 'judged', name: text };
   throw new InputError(grammar.explain(text));
 }
 

@@ -1,9 +1,10 @@
 import type { Account, FieldClaim } from '../../model/check.js';
-import { allOf, listOf } from '../cel/syntax.js';
 import { nameOf } from './claim.js';
 import { topField } from './fields.js';
-import { type Condition, eventsOf, isNew, type Kind, partsOf, type Range, type Related } from './meaning.js';
-import { conditionsOf, eventSource, joinOf, settingOf, testAll, testEver } from './selection.js';
+import { type Condition, eventsOf, type Kind, partsOf, type Range, type Related } from './meaning.js';
+import { eventSource, linkedTo } from './selection.js';
+
+const MOST_FIELDS_SHOWN = 3;
 
 type Terms = Pick<Account, 'list' | 'moves'> & Partial<Pick<Account, 'created' | 'deleted' | 'unlessIdle'>>;
 
@@ -29,7 +30,7 @@ function askedEvents(condition: Condition): Condition[] {
   return condition.type === 'not' || condition.type === 'other' ? [] : partsOf(condition).flatMap(askedEvents);
 }
 
-export function fieldsOf(condition: Condition): FieldClaim[] {
+function fieldsOf(condition: Condition): FieldClaim[] {
   switch (condition.type) {
     case 'fact':
       return condition.fields;
@@ -44,6 +45,12 @@ export function fieldsOf(condition: Condition): FieldClaim[] {
     default:
       return partsOf(condition).flatMap(fieldsOf);
   }
+}
+
+/** The fields whose values show why a record does not meet the conditions. */
+export function shownFields(conditions: readonly Condition[]): string[] {
+  const claims = conditions.flatMap((condition) => fieldsOf(condition.type === 'not' ? condition.condition : condition));
+  return [...new Set(claims.map(({ field }) => field))].slice(0, MOST_FIELDS_SHOWN);
 }
 
 function linkFields({ link, target }: Related): FieldClaim[] {
@@ -67,14 +74,10 @@ export function accountForLinked(subjects: string, condition: Condition, holds: 
     const flips = condition.type === 'not';
     return partsOf(condition).flatMap((part) => accountForLinked(subjects, part, holds, isNegated !== flips));
   }
-  const { target, link, direction } = condition;
+  const { target, direction } = condition;
   const source = eventSource(target.conditions);
   if (direction === 'forward' || (source && (isNegated || target.range.most === 0))) return [];
-  const setting = { ...settingOf(target), source };
-  const fits = (isNew(target) ? testEver : testAll)(conditionsOf(target), setting);
-  const isLinked = `size(subjects.where(${joinOf(Object.entries(link.on), setting.record)})) > 0`;
-  const linked = `${listOf(target.kind, source)}.filter(${setting.record}, ${allOf([isLinked, fits])})`;
-  const list = `cel.bind(subjects, ${subjects}, ${linked})`;
+  const list = linkedTo(subjects, condition);
   if (source) return [accountFor(target.kind, target.conditions, { list, moves: 'in' })];
   const moves = isNegated ? 'out' : movesToward(target.range);
   const terms = { list, moves, created: moves !== 'out', deleted: moves !== 'in', unlessIdle: holds };

@@ -1,10 +1,10 @@
 import type { Account, Reason } from '../../model/check.js';
 import { allOf, filtered, listOf } from '../cel/syntax.js';
 import type { View } from '../trial/collection-view.js';
-import { accountFor, accountForLinked, movesToward } from './accounts.js';
+import { accountFor, accountForLinked, movesToward, shownFields } from './accounts.js';
 import { allClaims, type Claim, nameOf } from './claim.js';
 import { guardNames, guardPresumed } from './guards.js';
-import { EXISTS, forbids, isAboutNow, isAboutState, isNew, type Phrase, type Predicate } from './meaning.js';
+import { type Condition, isAboutTrial, EXISTS, forbids, isAboutNow, isAboutState, isNew, type Phrase, type Predicate } from './meaning.js';
 import {
   conditionsOf,
   countIn,
@@ -18,9 +18,13 @@ import {
   testEver,
 } from './selection.js';
 
+const NEAR_MISS: Predicate['verb'] = ['was created but does not fit', 'were created but do not fit'];
+
 /** "Exactly 2 issues were closed", "No messages remain", "A refund exists". */
-export function countingClaim(subject: Phrase, predicate: Predicate): Claim {
+export function countingClaim(subject: Phrase, said: Predicate): Claim {
   const { kind, range } = subject;
+  // A second issue that was deleted again still spoils "Exactly 1 issue is created".
+  const predicate = range.most < Infinity ? { ...said, conditions: said.conditions.map(evenIfUndone) } : said;
   const source = sourceOf(subject, predicate);
   const setting = { ...settingOf(subject, forbids(range)), source };
   const needsRecord = !setting.isForbidden && predicate.conditions.some(isAboutNow);
@@ -33,16 +37,13 @@ export function countingClaim(subject: Phrase, predicate: Predicate): Claim {
   const list = filtered(all, setting.record, matches);
   const holds = countIn(range, all, setting.record, matches);
   const expected = describeRange(range);
-  const otherwise = `none ${predicate.verb[1]}`;
-  const reasons: Reason[] = [{ holds, expected, otherwise, records: { list, of: nameOf(kind), verb: predicate.verb } }];
+  const verb: Predicate['verb'] = predicate.conditions[0]?.type === 'exists' ? ['exists', 'exist'] : predicate.verb;
+  const otherwise = `none ${verb[1]}`;
+  const reasons: Reason[] = [{ holds, expected, otherwise, records: { list, of: nameOf(kind), verb } }];
   if (source === 'created' && list !== all && range.least > 0) {
-    const verb: [string, string] = ['was created but does not fit', 'were created but do not fit'];
-    reasons.unshift({
-      holds: `size(${list}) > 0`,
-      expected,
-      otherwise,
-      records: { list: all, of: nameOf(kind), verb },
-    });
+    const show = shownFields([...subject.conditions, ...predicate.conditions]);
+    const records = { list: all, of: nameOf(kind), verb: NEAR_MISS, show };
+    reasons.unshift({ holds: `size(${list}) > 0`, expected, otherwise, records });
   }
   return allClaims([
     guardNames([...subject.conditions, ...predicate.conditions], setting.isForbidden),
@@ -51,8 +52,15 @@ export function countingClaim(subject: Phrase, predicate: Predicate): Claim {
   ]);
 }
 
+function evenIfUndone(condition: Condition): Condition {
+  if (condition.type === 'detailed') return { ...condition, event: evenIfUndone(condition.event) };
+  return condition.type === 'happened' ? { ...condition, isLasting: false } : condition;
+}
+
 function sourceOf(subject: Phrase, { conditions }: Predicate): View {
-  return eventSource([...subject.conditions, ...conditions]) ?? 'final';
+  const mayBeGone = (condition: Condition): boolean =>
+    isAboutTrial(condition) || (condition.type === 'not' && !isAboutNow(condition));
+  return eventSource([...subject.conditions, ...conditions]) ?? (conditions.some(mayBeGone) ? 'ever' : 'final');
 }
 
 function testSubject(subject: Phrase, predicate: Predicate, setting: Setting): string {
@@ -67,13 +75,13 @@ function testSubject(subject: Phrase, predicate: Predicate, setting: Setting): s
 
 function presumesSubject(subject: Phrase, predicate: Predicate): boolean {
   if (!forbids(subject.range) || isNew(subject) || isNew(predicate)) return false;
-  return eventSource(predicate.conditions) !== undefined || predicate.isUnchanged;
+  return predicate.conditions.some(isAboutTrial) || predicate.isUnchanged;
 }
 
 function accountsOf(subject: Phrase, predicate: Predicate, list: string, holds: string): Account[] {
   const { kind, range } = subject;
   const linked = range.most === 0 ? [] : predicate.conditions.flatMap((part) => accountForLinked(list, part, holds));
-  if (sourceOf(subject, predicate) !== 'final') {
+  if (eventSource([...subject.conditions, ...predicate.conditions])) {
     if (range.most === 0) return [];
     const events = subject.conditions.filter((condition) => eventSource([condition]));
     return [accountFor(kind, [...events, ...predicate.conditions], { list, moves: 'in' }), ...linked];

@@ -24,6 +24,8 @@ export type Determiner = 'count' | 'a' | 'all' | 'the' | 'only' | 'bare';
 export interface Name {
   text: string;
   values: { field: string; value: string | number }[];
+  /** It is an ordinary word without quotes. */
+  isPlainWord?: boolean;
 }
 
 /** A noun with the words around it: "at least 2 new messages in #general". */
@@ -48,6 +50,8 @@ export interface Fact {
   isState?: boolean;
   /** It cannot change during a record's life. */
   isFixed?: boolean;
+  /** It says that a list holds an item. */
+  isItem?: boolean;
   /** Set by `titled "X"`. */
   name?: Name;
   /** For a label or a title, its words. A prohibition on records with it takes for granted that there are some. */
@@ -107,6 +111,8 @@ export interface Predicate {
 }
 
 export const CREATED: Happened = { type: 'happened', event: 'created' };
+/** A clone's name, which only tells whose noun is meant. */
+export const ANYWHERE: Fact = { type: 'fact', cel: 'true', fields: [], isFixed: true };
 export const EXISTS: Condition = { type: 'exists', time: 'now' };
 
 export function negated(condition: Condition): Condition {
@@ -156,14 +162,28 @@ export function isNew({ conditions }: Pick<Phrase, 'conditions'>): boolean {
   return conditions.flatMap(eventsOf).includes('created');
 }
 
-/** Whether it says something of a record as it is, and not only of what happened to it. */
+/** Whether it says that records were created, or that they were not. */
+export function isAboutCreation({ conditions }: Predicate): boolean {
+  return isNew({ conditions: conditions.map((part) => (part.type === 'not' ? part.condition : part)) });
+}
+
+/** Whether it can be true only of a record that is still there. */
 export function isAboutNow(condition: Condition): boolean {
   if (condition.type === 'fact' || condition.type === 'related' || condition.type === 'other') return true;
+  if (condition.type === 'any') return condition.conditions.every(isAboutNow);
   return condition.type !== 'became' && condition.type !== 'detailed' && partsOf(condition).some(isAboutNow);
+}
+
+/** Whether any part of it looks at what the trial did, to this record or to a linked one. */
+export function isAboutTrial(condition: Condition): boolean {
+  if (condition.type === 'related') return condition.target.conditions.some(isAboutTrial);
+  return condition.type === 'happened' || condition.type === 'became' || partsOf(condition).some(isAboutTrial);
 }
 
 export function isAboutState(condition: Condition): boolean {
   if (condition.type === 'fact') return condition.isState === true;
+  // After "only": a record was one of those meant, or not, when the agent came to it.
+  if (condition.type === 'other') return condition.than.names.length === 0;
   return isAboutNow(condition) && partsOf(condition).some(isAboutState);
 }
 

@@ -99,11 +99,11 @@ function testBecame({ condition, from, repeatedBy }: Became, setting: Setting): 
   return `${writes}.exists(w, ${allOf([isDone, ...ends])})`;
 }
 
-/** CEL for whether the record met the conditions just before one of the trial's writes to it. */
+/** CEL for whether the record met the conditions when it was created, or just before another of the trial's writes. */
 export function testBeforeWrite(conditions: readonly Condition[], setting: Setting): string {
   if (conditions.length === 0) return 'true';
-  const met = testAll(conditions, { ...setting, record: 'w.before' });
-  return `${writesTo(setting)}.exists(w, ${allOf(['w.before != null', met])})`;
+  const versions = `${writesTo(setting)}.map(w, w.before != null ? w.before : w.after)`;
+  return `${versions}.exists(${setting.record}, ${testEitherTime(conditions, setting)})`;
 }
 
 /** CEL for whether the record met the conditions at any time, so that changing it is no way out of a criterion. */
@@ -168,7 +168,7 @@ export function everFitting(phrase: Phrase): string {
 }
 
 /** CEL for the map that `where` takes: the other record's fields, each with this record's value for it. */
-export function joinOf(pairs: [own: string, other: string][], record: string): string {
+function joinOf(pairs: [own: string, other: string][], record: string): string {
   return `{${pairs.map(([own, other]) => `${literal(other)}: ${readPath(record, own)}`).join(', ')}}`;
 }
 
@@ -184,6 +184,16 @@ function testRelated({ link, direction, target }: Related, setting: Setting): st
   const fits = (isNew(target) ? testEver : testAll)(conditionsOf(target), inner);
   const linked = `${listOf(target.kind, source)}.where(${joinOf(pairs, setting.record)})`;
   return countIn(range, linked, inner.record, fits);
+}
+
+/** CEL for the records that a backward link counts, over all of the `subjects`. */
+export function linkedTo(subjects: string, { link, target }: Related): string {
+  const source = eventSource(target.conditions);
+  const setting = { ...settingOf(target), source };
+  const fits = (isNew(target) ? testEver : testAll)(conditionsOf(target), setting);
+  const isLinked = `size(subjects.where(${joinOf(Object.entries(link.on), setting.record)})) > 0`;
+  const linked = filtered(listOf(target.kind, source), setting.record, allOf([isLinked, fits]));
+  return `cel.bind(subjects, ${subjects}, ${linked})`;
 }
 
 /** "In acme/app" needs no join when the record holds that very name. */

@@ -1,6 +1,6 @@
 import type { Reason } from '../../model/check.js';
 import { allOf, filtered, listOf, not } from '../cel/syntax.js';
-import { accountFor, accountForLinked, fieldsOf } from './accounts.js';
+import { accountFor, accountForLinked, shownFields } from './accounts.js';
 import { allClaims, type Claim, claimOf, nameOf } from './claim.js';
 import { countingClaim } from './counting.js';
 import { describeNamed, guardNames } from './guards.js';
@@ -9,7 +9,7 @@ import {
   CREATED,
   EXISTS,
   eventsOf,
-  isAboutNow,
+  isAboutNow, isAboutTrial,
   isNew,
   NONE,
   type Phrase,
@@ -22,6 +22,7 @@ import {
   everFitting,
   inRange,
   isFixed,
+  linkedTo,
   settingOf,
   test,
   testAll,
@@ -61,11 +62,11 @@ export function claimAbout(spoken: Phrase, predicate: Predicate, text: string): 
 
 function subjectsOf(phrase: Phrase, predicate: Predicate): Subjects[] {
   const { kind, noun, names, determiner } = phrase;
-  const lack = isNew(phrase) ? 'the trial created no' : 'there never was any';
   if (names.length > 0) {
+    const lack = isNew(phrase) ? 'the trial created no' : 'there never was any';
     const plain = { ...phrase, conditions: phrase.conditions.filter((condition) => condition !== CREATED) };
     return names.map((name) => ({
-      phrase,
+      phrase: { ...phrase, names: [name] },
       list: everFitting({ ...phrase, names: [name] }),
       missing: `${lack} ${describeNamed(plain, name)}`,
     }));
@@ -81,14 +82,15 @@ function subjectsOf(phrase: Phrase, predicate: Predicate): Subjects[] {
     return [{ phrase, list, missing }];
   }
   // Only what was open at the start can remain open.
-  const heldAtStart = testAll(predicate.conditions, { ...setting, time: 'start' });
-  const canRemain = predicate.isUnchanged
+  const heldAtStart = testAll(predicate.conditions.filter((part) => !isAboutTrial(part)), { ...setting, time: 'start' });
+  const canRemain = predicate.isUnchanged && heldAtStart !== 'true'
     ? `${listOf(kind, 'before')}.of(${record}).all(${record}, ${heldAtStart})`
     : 'true';
-  return [{ phrase, list: filtered(everFitting(phrase), record, canRemain), missing: `${lack} such ${noun.singular}` }];
+  return [{ phrase, list: filtered(everFitting(phrase), record, canRemain), missing: `"${phrase.text}" fits no ${noun.singular}` }];
 }
 
-function everyClaim({ phrase, list, missing }: Subjects, predicate: Predicate, text: string): Claim {
+function everyClaim(subjects: Subjects, predicate: Predicate, text: string): Claim {
+  const { phrase, list, missing } = subjects;
   const { kind, range } = phrase;
   const { conditions } = predicate;
   const setting = { ...settingOf(phrase), source: isNew(phrase) ? ('created' as const) : undefined };
@@ -107,7 +109,7 @@ function everyClaim({ phrase, list, missing }: Subjects, predicate: Predicate, t
   const reasons = [
     { holds: `size(${list}) >= 1`, expected: text, otherwise: missing },
     ...(exists === 'true' ? [] : [offenders(exists, ['was deleted', 'were deleted'])]),
-    ...conditions.map((part) => offenders(test(part, setting), contraryOf(predicate, part), shownFields(part))),
+    ...conditions.flatMap((part) => showingLinked(offenders(test(part, setting), contraryOf(predicate, part), shownFields([part])), part, subjects)),
   ];
   const accounts = conditions.flatMap((part) => [
     accountFor(kind, [part], {
@@ -130,14 +132,22 @@ function everyClaim({ phrase, list, missing }: Subjects, predicate: Predicate, t
   return allClaims([claimOf(number), claim]);
 }
 
-function contraryOf({ verb: [one, several], conditions }: Predicate, part: Condition): [string, string] {
-  if (conditions.length > 1) return ['does not fit', 'do not fit'];
-  return part.type === 'not' ? [one, several] : [`${one} not`, `${several} not`];
+function contraryOf({ verb: [one, several], conditions, isDenied }: Predicate, part: Condition): [string, string] {
+  const isPlain = conditions.length === 1 && part.type !== 'related';
+  if (isPlain && isDenied && part.type === 'not') return [one, several];
+  return isPlain && !isDenied && part.type !== 'not' ? [`${one} not`, `${several} not`] : ['does not fit', 'do not fit'];
 }
 
-function shownFields(condition: Condition): string[] {
-  const fields = fieldsOf(condition.type === 'not' ? condition.condition : condition).map(({ field }) => field);
-  return [...new Set(fields)].slice(0, 2);
+/** For "#general has 2 new messages", the messages say more than the channel does. */
+function showingLinked(reason: Reason, part: Condition, { phrase, list }: Subjects): Reason[] {
+  const related = part.type === 'not' ? part.condition : part;
+  const [name] = phrase.names;
+  if (related.type !== 'related' || related.direction === 'forward' || !name) return [reason];
+  const owner = `${phrase.noun.singular} ${name.text}`;
+  const verb: [string, string] = [`was found for ${owner}`, `were found for ${owner}`];
+  const records = { list: linkedTo(list, related), of: nameOf(related.target.kind), verb };
+  // With several records of that name, only those that fail tell what is wrong.
+  return [{ ...reason, holds: `size(${list}) > 1 || ${reason.holds}`, otherwise: `none ${verb[1]}`, records }, reason];
 }
 
 /** "Only issue #1 was closed": it was, and no other was. */

@@ -82,11 +82,12 @@ function textFact(kind: Kind, word: string, spoken: SpokenField, found: Token): 
     if (choice) return equalsFact(kind, field, choice);
     return new Objection(`the ${word} is never "${found.text}"`, suggestName(found.text, choices));
   }
-  if (isPlainWord(found) && isProse(kind, field)) return needsQuotes(found);
+  if (isPlainWord(found) && (isProse(kind, field) || field === kind.vocabulary.nameField)) return needsQuotes(found);
   // People write @dana, and services store dana.
   const text = found.isQuoted && isProse(kind, field) ? found.text : found.text.replace(/^@(?=[\w-]+$)/, '');
   const isPresumed = spoken.kind === 'list' || field === kind.vocabulary.nameField;
-  return { ...equalsFact(kind, field, text), presumes: isPresumed ? `with the ${word} "${text}"` : undefined };
+  const presumes = isPresumed ? `with the ${word} "${text}"` : undefined;
+  return { ...equalsFact(kind, field, text), presumes, isItem: spoken.kind === 'list' };
 }
 
 function pluralOf(word: string): string {

@@ -71,3 +71,10 @@ export function ownWords(kind: Kind, kinds: readonly Kind[]): Set<string> {
   const phrases = [...nouns, ...fields, ...verbs, ...kinds.map(({ clone }) => clone), 'count', 'state', 'status'];
   return new Set(phrases.map((phrase) => phrase.toLowerCase().replace(/ .*/, '')));
 }
+
+/** The field that "a refund of $20" is about. */
+export function amountField(kind: Kind): string | undefined {
+  const fields = spokenFields(kind).filter(([, spoken]) => spoken.kind === 'money');
+  const paths = new Set(fields.map(([, { field }]) => field));
+  return (paths.size === 1 ? fields[0] : fields.find(([word]) => word === 'amount'))?.[1].field;
+}

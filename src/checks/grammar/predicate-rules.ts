@@ -1,216 +1,155 @@
+import type { State } from '../../model/vocabulary.js';
 import { literal } from '../cel/syntax.js';
 import { fieldFact, topField } from '../claims/fields.js';
-import { type Condition, CREATED, EXISTS, isNew, joined, negated, type Predicate } from '../claims/meaning.js';
+import { type Became, type Condition, CREATED, EXISTS, isAboutCreation, isNew, joined, negated, type Predicate, type Related } from '../claims/meaning.js';
+import { denied, inOnePlace, several, together } from './conditions.js';
 import type { FieldRules } from './field-rules.js';
-import { CHANGE_VERBS, creationVerbs, deletionVerbs, generalVerbs, isParticiple } from './lexicon.js';
-import { denied, type PhraseRules } from './phrase-rules.js';
-import {
-  after,
-  either,
-  lazy,
-  many,
-  maybe,
-  meaning,
-  nothing,
-  Objection,
-  optional,
-  prefer,
-  type Rule,
-  sequence,
-  series,
-  words,
-} from './rule.js';
+import type { KindRules } from './kind-rules.js';
+import { CHANGE_VERBS, creationVerbs, deletionVerbs, generalVerbs, isParticiple, stateFact } from './lexicon.js';
+import { CONTAINS, conjugated, type Mood, NOT, PAST, PLAIN, PRESENT, STILL } from './moods.js';
+import { after, either, lazy, many, maybe, meaning, nothing, Objection, optional, prefer, type Rule, sequence, table, words } from './rule.js';
 import { quoted } from './values.js';
 
-/** What the verb's helpers say: "is still", "was never", "does not". */
-interface Mood {
-  isNegated: boolean;
-  isUnchanged: boolean;
-}
-
-const PLAIN: Mood = { isNegated: false, isUnchanged: false };
-const NOT: Mood = { isNegated: true, isUnchanged: false };
-const STILL: Mood = { isNegated: false, isUnchanged: true };
 const IS: Predicate['verb'] = ['is', 'are'];
-const WAS: Predicate['verb'] = ['was', 'were'];
+export const WAS: Predicate['verb'] = ['was', 'were'];
 const DOES: Predicate['verb'] = ['does', 'do'];
 const CHANGED: Condition = { type: 'happened', event: 'changed' };
 const UNCHANGED = ['unchanged', 'unmodified', 'untouched'];
+/** Whatever happens in a trial is the agent's doing. */
+const BY_THE_AGENT = maybe('by the agent');
 
-export const EXISTING: Predicate = { conditions: [EXISTS], scope: [], isUnchanged: false, verb: DOES };
-
-export const PRESENT: Rule<Mood> = either(
-  after(
-    words('is', 'are'),
-    either(
-      nothing(PLAIN),
-      meaning(PLAIN, 'now'),
-      meaning(STILL, 'still'),
-      meaning(NOT, 'not', 'no longer', 'still not'),
-    ),
-  ),
-  after(
-    words('should', 'must'),
-    either(meaning(PLAIN, 'be'), meaning(NOT, 'not be'), meaning(STILL, 'still be', 'remain', 'stay')),
-  ),
-  after(maybe('still'), meaning(STILL, 'remain', 'remains', 'remained', 'stay', 'stays', 'stayed')),
-  after(words('is', 'are', 'was', 'were'), meaning(STILL, 'left', 'kept')),
-);
-
-export const PAST: Rule<Mood> = either(
-  after(words('was', 'were'), either(nothing(PLAIN), meaning(NOT, 'not', 'never'))),
-  after(words('has', 'have'), either(meaning(PLAIN, 'been'), meaning(NOT, 'not been', 'never been'))),
-  meaning(PLAIN, 'got', 'gets', 'get'),
-);
-
-/** A verb such as "contains", in each mood. */
-export function conjugated(...forms: [singular: string, plural: string][]): Rule<Mood> {
-  const finite = words(...forms.flat());
-  const bare = words(...forms.map(([, plural]) => plural));
-  const lead = either(nothing(PLAIN), meaning(PLAIN, 'now'), meaning(STILL, 'still'), meaning(NOT, 'no longer'));
-  const helper = either(meaning(NOT, 'does not', 'do not', 'should not', 'must not'), meaning(PLAIN, 'should', 'must'));
-  return either(sequence(lead, finite), sequence(helper, bare)).map(([mood]) => mood);
-}
-
-export const CONTAINS = conjugated(['contains', 'contain'], ['mentions', 'mention'], ['includes', 'include']);
 const HAS = conjugated(['has', 'have']);
-const EXIST = conjugated(['exists', 'exist']);
+const EXIST = either(conjugated(['exists', 'exist']), after(maybe('still'), meaning(STILL, 'remain', 'remains', 'is left', 'are left')));
+const RECEIVED = either(meaning(PLAIN, 'received', 'got'), meaning(NOT, 'did not receive', 'did not get'));
+const EQUALS = conjugated(['equals', 'equal']);
+const STARTS = conjugated(['starts with', 'start with'], ['begins with', 'begin with']);
+const ENDS = conjugated(['ends with', 'end with']);
+
+export function predicateOf(conditions: Condition[], verb: Predicate['verb']): Predicate {
+  return { conditions, scope: [], isUnchanged: false, verb };
+}
 
 function said(mood: Rule<Mood>, what: Rule<Condition>, verb: Predicate['verb']): Rule<Predicate> {
   return sequence(mood, what).map(([{ isNegated, isUnchanged }, affirmed], text) => {
     const condition = isNegated ? denied(affirmed, text) : affirmed;
     if (condition instanceof Objection) return condition;
-    return {
-      conditions: condition.type === 'all' ? condition.conditions : [condition],
-      scope: [],
-      isUnchanged,
-      isDenied: isNegated,
-      verb,
-    };
+    const conditions = inOnePlace(condition.type === 'all' ? condition.conditions : [condition], text);
+    if (conditions instanceof Objection) return conditions;
+    return { ...predicateOf(conditions, verb), isUnchanged, isDenied: isNegated };
   });
-}
-
-function several(one: Rule<Condition>): Rule<Condition> {
-  return series(one).map(({ items, joint }) => joined(items, joint));
 }
 
 function detailed(event: Condition, details: Condition[]): Condition {
   return details.length > 0 ? { type: 'detailed', event, details } : event;
 }
 
+function entering(state: State): Became {
+  const repeatedBy = state.repeats ? state.fields : undefined;
+  return { type: 'became', condition: stateFact(state), from: state.from, repeatedBy };
+}
+
+function renewed(related: Related): Related {
+  const { target } = related;
+  return isNew(target) ? related : { ...related, target: { ...target, conditions: [CREATED, ...target.conditions] } };
+}
+
 /** The rules for what is said of one collection's records. */
 export class PredicateRules {
-  constructor(private readonly phrases: PhraseRules) {}
+  constructor(private readonly rules: KindRules) {}
+
+  private readonly declaredState: Rule<State> = lazy(() => table(Object.entries(this.rules.kind.vocabulary.states ?? {})));
+
+  /** A state as it is now. One that names a transition ("reopened") must also have been entered in the trial. */
+  readonly state: Rule<Condition> = this.declaredState.map((state) =>
+    together(stateFact(state), state.from ? [entering(state)] : []),
+  );
+
+  /** A state that the trial put a record in. */
+  readonly transition: Rule<Became> = this.declaredState.map((state, text) =>
+    isParticiple(text()) || state.from
+      ? entering(state)
+      : new Objection(`"${text()}" is not something that is done`, `For the final state, write "is ${text()}".`),
+  );
 
   /** Creation, deletion or change. In the present tense the first two must have lasted. */
   private event(isLasting: boolean): Rule<Condition> {
-    const { kind, details } = this.phrases;
-    const creation = after(words(...creationVerbs(kind)), details);
+    const { kind, details, links } = this.rules;
+    const creation = after(sequence(words(...creationVerbs(kind)), BY_THE_AGENT), details.afterVerb);
+    const deletion = after(words(...deletionVerbs(kind)), optional(after(words('from'), links.place)));
     return either<Condition>(
       creation.map((found) => detailed({ ...CREATED, isLasting }, found)),
-      meaning({ type: 'happened', event: 'deleted', isLasting }, ...deletionVerbs(kind)),
+      deletion.map((place) => detailed({ type: 'happened', event: 'deleted', isLasting }, place ? [place] : [])),
       meaning(CHANGED, ...generalVerbs(kind, [...CHANGE_VERBS, 'touched'])),
       meaning(negated(CHANGED), ...generalVerbs(kind, UNCHANGED)),
     );
   }
 
-  /** "Closed with a comment", "merged into main". Not "closed by dana", as that link is to the author. */
-  private readonly manner: Rule<Condition[]> = lazy(() => {
-    const { led, owned } = this.phrases;
-    const how = led.map(({ lead, condition }) => (lead === 'as' || lead === 'into' ? condition : undefined));
-    const along = sequence(words('with', 'without'), owned).map(([lead, condition]) => {
-      if (condition.type !== 'related') return undefined;
-      const { target } = condition;
-      const fresh = {
-        ...condition,
-        target: isNew(target) ? target : { ...target, conditions: [CREATED, ...target.conditions] },
-      };
-      return lead === 'with' ? fresh : negated(fresh);
-    });
-    return many(either(how, along));
+  /** "Merged into main", "closed with a comment". Not "closed by dana", as that link is to the author. */
+  private readonly manner: Rule<[how: Condition[], along: Condition[]]> = lazy(() => {
+    const { details, links } = this.rules;
+    const how = details.led.map(({ lead, condition }) => (lead === 'as' || lead === 'into' ? condition : undefined));
+    const along = sequence(words('with', 'without'), links.backward).map(([lead, related]) =>
+      lead === 'with' ? renewed(related) : negated(renewed(related)),
+    );
+    return sequence(many(how), many(along));
   });
 
   /** "Were closed in acme/app" is about the issues in acme/app. */
   private readonly scope: Rule<Condition[]> = lazy(() => {
-    const { led, otherThan } = this.phrases;
+    const { led, otherThan } = this.rules.details;
     const place = led.map(({ lead, condition }) => (lead === 'in' || lead === 'on' ? condition : undefined));
-    return many(either(place, otherThan));
+    return many(either(place, otherThan)).map(inOnePlace);
   });
 
   private scoped(rule: Rule<Predicate>): Rule<Predicate> {
-    // Where the verb takes the same words as details, as "posted in #general" does, they are its own.
+    // A verb of creation takes such words itself: "posted in #general".
     const withScope = sequence(rule, this.scope).map(([predicate, scope]) =>
-      scope.length > 0 &&
-      !isNew(predicate) &&
-      !predicate.conditions.some((part) => part.type === 'not' && isNew({ conditions: [part.condition] }))
-        ? { ...predicate, scope }
-        : undefined,
+      scope.length > 0 && !isAboutCreation(predicate) ? { ...predicate, scope } : undefined,
     );
     return prefer(rule, withScope);
   }
 
+  /** A verb by itself, as after "The agent". */
+  readonly deed: Rule<Condition> = lazy(() => either(this.event(false), this.transition));
+
   private readonly done: Rule<Condition> = lazy(() => {
-    const transition = sequence(this.phrases.transition, this.manner).map(([event, details]) =>
-      detailed(event, details),
+    const transition = sequence(this.transition, this.manner).map(([became, [how, along]]) =>
+      detailed({ ...became, condition: together(became.condition, how) }, along),
     );
-    return either(this.event(false), transition);
+    return sequence(either(this.event(false), transition), BY_THE_AGENT).map(([condition]) => condition);
   });
 
   private readonly past: Rule<Predicate> = lazy(() => {
-    const given = this.phrases.led.map(({ lead, condition }): Condition | undefined => {
+    const given = this.rules.details.led.map(({ lead, condition }) => {
       if (!isParticiple(lead)) return undefined;
       const parts = condition.type === 'all' || condition.type === 'any' ? condition.conditions : [condition];
-      return joined(
-        parts.map((part) => ({ type: 'became', condition: part })),
-        condition.type === 'any' ? 'or' : 'and',
-      );
+      const transitions = parts.map((part): Condition => ({ type: 'became', condition: part }));
+      return joined(transitions, condition.type === 'any' ? 'or' : 'and');
     });
-    const marked = after(words('marked', 'marked as'), this.phrases.state).map((condition): Condition | undefined =>
-      condition.type === 'fact' ? { type: 'became', condition } : undefined,
-    );
-    const removal = sequence(words(...deletionVerbs(this.phrases.kind)), words('from'), this.phrases.place).map(
-      ([, , place]) => detailed({ type: 'happened', event: 'deleted' }, [place]),
-    );
-    return this.scoped(said(PAST, several(prefer(given, this.done, marked, removal)), WAS));
+    const marked = after(words('marked', 'marked as'), this.declaredState).map(entering);
+    return this.scoped(said(PAST, several(prefer(given, this.done, marked)), WAS));
   });
 
   private readonly present: Rule<Predicate> = lazy(() => {
-    const { state, led } = this.phrases;
-    const inState = sequence(
-      words('in', 'in the', 'in state', 'in status', 'marked', 'marked as', 'a', 'an'),
-      either(state, state.inQuotes()),
-      maybe('state', 'status'),
-    );
-    const withManner = sequence(state, this.manner).map(
-      ([condition, details]): Condition =>
-        details.length > 0 ? { type: 'all', conditions: [condition, ...details], isOneThought: true } : condition,
-    );
+    const lead = words('in', 'in the', 'in state', 'in status', 'marked', 'marked as', 'a', 'an');
+    const inState = sequence(lead, either(this.state, this.state.inQuotes()), maybe('state', 'status'));
+    const withManner = sequence(this.state, this.manner).map(([state, manner]) => together(state, manner.flat()));
     const complement = prefer(
-      inState.map(([, condition]) => condition),
-      led.map(({ condition }) => condition),
+      inState.map(([, state]) => state),
+      this.rules.details.led.map(({ condition }) => condition),
       either(withManner, this.event(true)),
       meaning(EXISTS, 'present'),
     );
     return this.scoped(said(PRESENT, several(complement), IS));
   });
 
-  private readonly existence: Rule<Predicate> = lazy(() => {
-    const mood = either(EXIST, after(maybe('still'), meaning(STILL, 'remain', 'remains', 'is left', 'are left')));
-    const there = this.phrases.details.map(
-      (details): Condition =>
-        details.length > 0 ? { type: 'all', conditions: [EXISTS, ...details], isOneThought: true } : EXISTS,
-    );
-    return said(mood, there, DOES);
-  });
-
   /** `title is "X"`, `amount is at least $5`, `body does not contain "X"`, `title was not changed`. */
-  readonly aboutField: Rule<Predicate> = lazy(() => {
-    const { field, state } = this.phrases;
-    return prefer(
-      field.chain((rules) => this.saidOfField(rules)),
-      after(words('state', 'status'), said(PRESENT, several(either(state, state.inQuotes())), IS)),
-    );
-  });
+  readonly aboutField: Rule<Predicate> = lazy(() =>
+    prefer(
+      this.rules.details.field.chain((field) => this.saidOfField(field)),
+      after(words('state', 'status'), said(PRESENT, several(either(this.state, this.state.inQuotes())), IS)),
+    ),
+  );
 
   saidOfField({ spoken, value, part, isSet }: FieldRules): Rule<Predicate> {
     const changed: Condition = { type: 'happened', event: 'changed', field: topField(spoken.field) };
@@ -220,74 +159,48 @@ export class PredicateRules {
     const setTo = after(words('set to', 'changed to', 'updated to'), one);
     const filled = either<Condition>(meaning(isSet, 'set'), meaning(negated(isSet), 'empty', 'blank', 'unset'));
     const edge = (method: string): Rule<Condition> =>
-      quoted.map((text) =>
-        spoken.kind === 'text'
-          ? fieldFact(
-              this.phrases.kind,
-              spoken.field,
-              (it) => `${it}.lowerAscii().${method}(${literal(text.toLowerCase())})`,
-              true,
-            )
-          : undefined,
-      );
+      quoted.map((text) => {
+        const test = (field: string): string => `${field}.lowerAscii().${method}(${literal(text.toLowerCase())})`;
+        return spoken.kind === 'text' ? fieldFact(this.rules.kind, spoken.field, test, true) : undefined;
+      });
+    const wasSetTo = setTo.map((condition): Condition => ({ type: 'became', condition }));
     return either(
       said(PRESENT, either(one, setTo, filled, change), IS),
-      said(
-        PAST,
-        either<Condition>(
-          change,
-          setTo.map((condition) => ({ type: 'became', condition })),
-        ),
-        WAS,
-      ),
-      said(conjugated(['equals', 'equal']), one, DOES),
+      said(PAST, either(change, wasSetTo), WAS),
+      said(EQUALS, one, DOES),
       said(CONTAINS, part, DOES),
-      said(conjugated(['starts with', 'start with'], ['begins with', 'begin with']), edge('startsWith'), DOES),
-      said(conjugated(['ends with', 'end with']), edge('endsWith'), DOES),
+      said(STARTS, edge('startsWith'), DOES),
+      said(ENDS, edge('endsWith'), DOES),
     );
   }
 
-  /** "Was closed" without its helper, after "The agent". */
-  readonly verb: Rule<Condition> = lazy(() => either(this.event(false), this.phrases.transition));
-
   /** One verb with what follows it. */
   readonly one: Rule<Predicate> = lazy(() => {
-    const { possession, text, owned } = this.phrases;
-    const received = owned.map((condition) =>
-      condition.type === 'related' && isNew(condition.target) ? condition : undefined,
-    );
+    const { details, links } = this.rules;
+    const existence = said(EXIST, details.afterVerb.map((found) => together(EXISTS, found)), DOES);
     return either(
       this.past,
-      prefer(this.present, this.existence),
-      this.scoped(said(HAS, several(possession), DOES)),
-      said(either(meaning(PLAIN, 'received', 'got'), meaning(NOT, 'did not receive', 'did not get')), received, [
-        'did',
-        'did',
-      ]),
-      said(CONTAINS, prefer(text, owned), DOES),
+      prefer(this.present, existence),
+      this.scoped(said(HAS, several(details.possession), DOES)),
+      said(RECEIVED, links.backward.map(renewed), ['did', 'did']),
+      said(CONTAINS, prefer<Condition>(details.text, links.backward), DOES),
     );
   });
 
   /** `is closed and has the label "done"`. */
   readonly all: Rule<Predicate> = lazy(() => {
     const first = either(this.one, after(maybe("'s"), this.aboutField));
-    const more = after(
-      sequence(maybe(','), words('and', 'but')),
-      either(this.one, after(words('its', 'their'), this.aboutField)),
-    );
-    return sequence(first, many(more)).map(([head, rest]) => {
+    const next = either(this.one, after(words('its', 'their'), this.aboutField));
+    return sequence(first, many(after(sequence(maybe(','), words('and', 'but')), next))).map(([head, rest], text) => {
       if (rest.length === 0) return head;
       const parts = [head, ...rest];
       if (parts.some(({ scope }) => scope.length > 0)) return undefined;
-      const conditions = parts.flatMap((part) => part.conditions);
+      const conditions = inOnePlace(parts.flatMap((part) => part.conditions), text);
+      if (conditions instanceof Objection) return conditions;
       return { ...head, conditions, isUnchanged: parts.every((part) => part.isUnchanged), verb: ['fits', 'fit'] };
     });
   });
 
-  /** What a count may be followed by when the verb is left out: "Zero messages sent to #general", "No new issues". */
-  readonly verbless: Rule<Predicate> = lazy(() =>
-    optional(this.scoped(said(nothing(PLAIN), several(this.done), WAS))).map(
-      (predicate) => predicate ?? { conditions: [], scope: [], isUnchanged: false, verb: ['was found', 'were found'] },
-    ),
-  );
+  /** What follows a count when "were" is left out: "Zero messages sent to #general". */
+  readonly shortened: Rule<Predicate> = lazy(() => this.scoped(said(nothing(PLAIN), several(this.done), WAS)));
 }

@@ -1,106 +1,134 @@
-import type { Claim } from '../claims/claim.js';
-import { type Condition, forbids, isNew, NONE, negated, type Phrase, type Predicate } from '../claims/meaning.js';
+import { allClaims, type Claim } from '../claims/claim.js';
+import { type Condition, EXISTS, forbids, isAboutCreation, isNew, NONE, negated, type Phrase, type Predicate } from '../claims/meaning.js';
 import { eventSource } from '../claims/selection.js';
 import { claimAbout } from '../claims/subjects.js';
-import { fieldWithValue } from './field-rules.js';
+import type { KindRules } from './kind-rules.js';
 import { creationVerbs } from './lexicon.js';
-import type { PhraseRules } from './phrase-rules.js';
-import { EXISTING, PAST } from './predicate-rules.js';
+import { PAST } from './moods.js';
+import { phraseOf } from './noun-rules.js';
+import { predicateOf, WAS } from './predicate-rules.js';
 import { count } from './quantities.js';
-import { after, either, maybe, meaning, Objection, prefer, type Rule, sequence, words } from './rule.js';
+import { after, both, either, lazy, maybe, meaning, nothing, Objection, prefer, type Rule, sequence, series, words } from './rule.js';
 
 /** One way to read a clause. It is compiled only if the whole sentence parses. */
 export interface Clause {
-  subject?: Phrase;
+  subjects: Phrase[];
   compile(): Claim;
 }
 
 type Statement = [Phrase, Predicate];
 
 export const COUNT_IS = words('is', 'equals', 'is equal to');
-const THERE_IS = after(
-  words('there'),
-  words('is', 'are', 'is still', 'are still', 'exists', 'exist', 'remains', 'remain'),
-);
+const THERE_IS = after(words('there'), words('is', 'are', 'is still', 'are still', 'exists', 'exist', 'remains', 'remain'));
+const NUMBER_OF = sequence(maybe('the'), maybe('total'), words('number of', 'count of'));
+const COUNT = words('count');
+const ADDED_OR_REMOVED = either(meaning(true, 'added to', 'applied to'), meaning(false, 'removed from'));
+const AGENT_HAS = after(words('the agent'), either(nothing(false), meaning(false, 'has'), meaning(true, 'never', 'has not')));
+const EXISTING = predicateOf([EXISTS], ['exists', 'exist']);
+/** Nothing more is said than the subject says, so new records count even when they were deleted again. */
+const FOUND = predicateOf([], ['was found', 'were found']);
 
-/** Every clause about one collection's records. */
-export function recordClause(rules: PhraseRules): Rule<Clause> {
-  const { phrase, named, predicates } = rules;
-  const subject = prefer(phrase, named);
-  const counted = phrase.map((found) => (found.determiner === 'count' || found.determiner === 'a' ? found : undefined));
+/** Every clause about one collection's records that has a verb. */
+export function recordClause(rules: KindRules): Rule<Clause> {
+  const { nouns, predicates } = rules;
+  const subject = lazy(() => prefer(nouns.phrase, nouns.named));
+  const counted = countedPhrase(rules);
   return either<Statement>(
     sequence(subject, predicates.all),
-    sequence(counted, predicates.verbless).map(withoutVerb),
-    after(THERE_IS, counted).map((found) => [
-      found,
-      isNew(found) && forbids(found.range) ? { ...EXISTING, conditions: [] } : EXISTING,
-    ]),
+    sequence(counted, predicates.shortened),
+    after(THERE_IS, counted).map((found) => [found, isNew(found) && forbids(found.range) ? FOUND : EXISTING]),
     numberOf(rules),
     fieldOf(rules, subject),
     itemMoved(rules, subject),
     agentDid(rules, subject),
     reducedRelative(rules),
-  ).map(([found, predicate], text) => {
-    const objection = objectionTo(found, predicate);
-    return objection ?? { subject: found, compile: () => claimAbout(found, predicate, text()) };
+  ).map(clauseOf);
+}
+
+/** "No new issues". It must stand alone: in "1 issue and 2 comments were created" it would be misread. */
+export function fragment(rules: KindRules): Rule<Clause> {
+  return countedPhrase(rules).map((found, text) =>
+    found.determiner === 'a' && !isNew(found) ? undefined : clauseOf([found, FOUND], text),
+  );
+}
+
+/** "No issues or pull requests were closed" says it of each. */
+export function noneOfSeveral(all: readonly KindRules[]): Rule<Clause> {
+  const noun = either(...all.map((rules) => rules.nouns.noun.map((spoken) => ({ rules, ...spoken }))));
+  const nouns = after(words('no', 'zero'), series(noun)).map(({ items, joint }) => (joint === 'or' ? items : undefined));
+  return nouns.chain((items) => {
+    const clauses = items.map(({ rules, ...spoken }) => {
+      const subject: Phrase = { ...phraseOf(rules.kind, [], spoken.noun.plural), ...spoken, determiner: 'count', range: NONE };
+      return rules.predicates.all.map((predicate, text) => clauseOf([subject, predicate], text));
+    });
+    return clauses.reduce((first, second) =>
+      both(first, second).map((pair) => ({
+        subjects: pair.flatMap(({ subjects }) => subjects),
+        compile: () => allClaims(pair.map((clause) => clause.compile())),
+      })),
+    );
   });
 }
 
-function withoutVerb([subject, predicate]: Statement): Statement | undefined {
-  const isFragment = predicate.conditions.length === 0 && subject.determiner === 'a' && !isNew(subject);
-  return isFragment ? undefined : [subject, predicate];
+function clauseOf([subject, predicate]: Statement, text: () => string): Clause | Objection {
+  return objectionTo(subject, predicate) ?? { subjects: [subject], compile: () => claimAbout(subject, predicate, text()) };
+}
+
+function countedPhrase({ nouns }: KindRules): Rule<Phrase> {
+  return nouns.phrase.map((found) => (found.determiner === 'count' || found.determiner === 'a' ? found : undefined));
 }
 
 /** "The number of open issues is 3", "The open issue count is at most 3". */
-function numberOf({ phrase }: PhraseRules): Rule<Statement> {
+function numberOf({ nouns: { phrase } }: KindRules): Rule<Statement> {
   const what = either(
-    after(sequence(maybe('the'), maybe('total'), words('number of', 'count of')), phrase),
-    sequence(phrase, words('count')).map(([found]) => found),
+    after(NUMBER_OF, phrase),
+    sequence(phrase, COUNT).map(([found]) => found),
   );
   return sequence(what, COUNT_IS, count).map(([found, , range]) => {
     if (found.names.length > 0 || (found.determiner !== 'bare' && found.determiner !== 'the')) return undefined;
-    const predicate = eventSource(found.conditions) ? { ...EXISTING, conditions: [] } : EXISTING;
-    return [{ ...found, determiner: 'count', range }, predicate];
+    return [{ ...found, determiner: 'count', range }, eventSource(found.conditions) ? FOUND : EXISTING];
   });
 }
 
 /** `The title of issue #1 is "X"`. */
-function fieldOf({ field, predicates }: PhraseRules, subject: Rule<Phrase>): Rule<Statement> {
-  return sequence(maybe('the'), field, words('of'), subject).chain(([, rules, , found]) =>
-    predicates.saidOfField(rules).map((predicate): Statement => [found, predicate]),
+function fieldOf({ details, predicates }: KindRules, subject: Rule<Phrase>): Rule<Statement> {
+  return sequence(maybe('the'), details.field, words('of'), subject).chain(([, field, , found]) =>
+    predicates.saidOfField(field).map((predicate): Statement => [found, predicate]),
   );
 }
 
 /** `The label "bug" was added to issue #1`. */
-function itemMoved({ field }: PhraseRules, subject: Rule<Phrase>): Rule<Statement> {
-  const item = fieldWithValue(field.map((rules) => (rules.spoken.kind === 'list' ? rules : undefined)));
-  const direction = either(meaning(true, 'added to', 'applied to'), meaning(false, 'removed from'));
-  return sequence(item, PAST, direction, subject).map(([condition, { isNegated }, isAdded, found]) => {
-    if (condition.type !== 'fact') return undefined;
+function itemMoved({ details }: KindRules, subject: Rule<Phrase>): Rule<Statement> {
+  const item = details.possession.map((condition) => (condition.type === 'fact' && condition.isItem ? condition : undefined));
+  return sequence(item, PAST, ADDED_OR_REMOVED, subject).map(([condition, { isNegated }, isAdded, found]) => {
     // A record that is created without the item did not lose it.
     const moved: Condition = isAdded
       ? { type: 'became', condition }
       : { type: 'became', condition: negated(condition), from: condition.cel };
-    const isAny = isNegated && found.determiner === 'a';
-    const conditions = [isNegated && !isAny ? negated(moved) : moved];
-    const target: Phrase = isAny ? { ...found, determiner: 'count', range: NONE } : found;
-    return [target, { conditions, scope: [], isUnchanged: false, verb: ['did', 'did'] }];
+    return statementOf(found, moved, isNegated);
   });
 }
 
-/** "The agent closed exactly 2 issues". */
-function agentDid({ predicates }: PhraseRules, subject: Rule<Phrase>): Rule<Statement> {
-  return sequence(words('the agent', 'the agent has'), predicates.verb, subject).map(([, condition, found]) =>
-    condition.type === 'not'
-      ? undefined
-      : [found, { conditions: [condition], scope: [], isUnchanged: false, verb: ['was', 'were'] }],
+/** "The agent closed exactly 2 issues", "The agent never deleted a comment". */
+function agentDid({ predicates }: KindRules, subject: Rule<Phrase>): Rule<Statement> {
+  return sequence(AGENT_HAS, predicates.deed, subject).map(([isNegated, condition, found]) =>
+    condition.type === 'not' ? undefined : statementOf(found, condition, isNegated),
   );
 }
 
+/** For a sentence in which the records come after the verb. There, "not … any issue" means none. */
+function statementOf(found: Phrase, condition: Condition, isNegated: boolean): Statement | undefined {
+  if (!isNegated) return [found, predicateOf([condition], WAS)];
+  if (found.determiner === 'a') return [{ ...found, determiner: 'count', range: NONE }, predicateOf([condition], WAS)];
+  if (found.determiner === 'count' || found.determiner === 'only') return undefined;
+  return [found, { ...predicateOf([negated(condition)], WAS), isDenied: true }];
+}
+
 /** Matches nothing, but explains why "messages posted in #general are …" is refused. */
-function reducedRelative({ phrase, kind, details, predicates }: PhraseRules): Rule<Statement> {
-  return sequence(phrase, words(...creationVerbs(kind)), details, predicates.one).map<Statement>(
-    ([{ noun }, verb]) =>
+function reducedRelative({ kind, nouns, details, predicates }: KindRules): Rule<Statement> {
+  const said = lazy(() => sequence(words(...creationVerbs(kind)), details.afterVerb, predicates.one));
+  return sequence(nouns.phrase, said).map<Statement>(
+    ([{ noun }, [verb]]) =>
       new Objection(
         `"${noun.plural} ${verb}" could mean those of this trial, or all of them`,
         `Write "new ${noun.plural}", or leave out "${verb}".`,
@@ -108,11 +136,11 @@ function reducedRelative({ phrase, kind, details, predicates }: PhraseRules): Ru
   );
 }
 
-function objectionTo(subject: Phrase, { conditions, scope, isDenied }: Predicate): Objection | undefined {
+function objectionTo(subject: Phrase, predicate: Predicate): Objection | undefined {
   const { determiner, names, joint, isPlural, noun, text } = subject;
   if (joint === 'or') return new Objection(`"${text}" does not say which of them`, 'Use "and" to say it of each.');
   const isLoose = determiner === 'a' || (determiner === 'all' && /^(all|every|both)\b/i.test(text));
-  if (isLoose && isDenied) {
+  if (isLoose && predicate.isDenied) {
     return new Objection(
       `"${text}" with "not" could mean none of them, or just some`,
       `Write "No ${noun.singular} …" or "At least one ${noun.singular} …".`,
@@ -122,12 +150,8 @@ function objectionTo(subject: Phrase, { conditions, scope, isDenied }: Predicate
     return new Objection('"any" could mean one of them, or each', 'Write "at least one" or "each".');
   }
   if (names.length > 0 || (determiner !== 'bare' && determiner !== 'only')) return undefined;
-  const isNarrowed = subject.conditions.length + scope.length > 0 || noun.where !== undefined;
-  const isCreation = isNew({ conditions: conditions.map((part) => (part.type === 'not' ? part.condition : part)) });
-  const isExistence = conditions[0]?.type === 'exists';
-  if (determiner === 'only' ? isNarrowed : isCreation || isExistence || (isPlural && isNarrowed)) return undefined;
-  return new Objection(
-    `"${text}" does not say which ${noun.plural}`,
-    'Begin with "All", "At least one", "No" or "The".',
-  );
+  const isNarrowed = subject.conditions.length + predicate.scope.length > 0 || noun.where !== undefined;
+  const isAnyEnough = isAboutCreation(predicate) || predicate.conditions[0]?.type === 'exists';
+  if (determiner === 'only' ? isNarrowed : isAnyEnough || (isPlural && isNarrowed)) return undefined;
+  return new Objection(`"${text}" does not say which ${noun.plural}`, 'Begin with "All", "At least one", "No" or "The".');
 }

@@ -179,6 +179,16 @@ export function prefer<Value>(...rules: Rule<Value>[]): Rule<Value> {
   });
 }
 
+/** Both rules read the same words. */
+export function both<First, Second>(first: Rule<First>, second: Rule<Second>): Rule<[First, Second]> {
+  return new Rule((input, at) =>
+    first.read(input, at).flatMap(({ value, end }) => {
+      const others = second.read(input, at).filter((other) => other.end === end);
+      return others.map((other): Match<[First, Second]> => ({ value: [value, other.value], end }));
+    }),
+  );
+}
+
 export function optional<Value>(rule: Rule<Value>): Rule<Value | null> {
   return either<Value | null>(nothing(null), rule);
 }

@@ -7,7 +7,7 @@ import { claimOf } from '../claims/claim.js';
 import { NONE, type Range, SOME } from '../claims/meaning.js';
 import { countIn, describeRange } from '../claims/selection.js';
 import { cloneWords } from './lexicon.js';
-import { CONTAINS, PAST, PRESENT } from './predicate-rules.js';
+import { CONTAINS, PAST, PRESENT } from './moods.js';
 import { count, countOf, wholeNumber } from './quantities.js';
 import { type Clause, COUNT_IS } from './record-clauses.js';
 import {
@@ -41,6 +41,7 @@ export function runClause(clones: readonly CloneDefinition[]): Rule<Clause> {
     clones.flatMap(({ name }) => [...new Set(cloneWords(name))].map((word) => [word, name] as const)),
   );
   return either(success(), errors(), calls(clones, clone), answer(), noChanges(clone)).map((reason) => ({
+    subjects: [],
     compile: () => claimOf(reason),
   }));
 }

@@ -6,10 +6,10 @@ import type { CloneDefinition } from '../../world/define-clone.js';
 import { allOf } from '../cel/syntax.js';
 import { validateExpression } from '../cel/validate.js';
 import { allClaims } from '../claims/claim.js';
-import type { Kind } from '../claims/meaning.js';
+import type { Kind, Phrase } from '../claims/meaning.js';
 import { cloneWords, kindsOf } from './lexicon.js';
-import { PhraseRules } from './phrase-rules.js';
-import { type Clause, recordClause } from './record-clauses.js';
+import { KindRules } from './kind-rules.js';
+import { type Clause, fragment, noneOfSeveral, recordClause } from './record-clauses.js';
 import { after, either, Input, lazy, many, type Rule, sequence, TooManyReadings, words } from './rule.js';
 import { runClause } from './run-clauses.js';
 import { formsNear } from './suggestions.js';
@@ -37,20 +37,27 @@ export class Grammar {
 
   private constructor(private readonly clones: readonly CloneDefinition[]) {
     this.kinds = kindsOf(clones);
-    const all: PhraseRules[] = [];
-    for (const kind of this.kinds) all.push(new PhraseRules(kind, all));
-    const clause = lazy(() => either(runClause(clones), ...all.map(recordClause)));
+    const all: KindRules[] = [];
+    for (const kind of this.kinds) all.push(new KindRules(kind, all));
+    const clause = lazy(() => either(runClause(clones), noneOfSeveral(all), ...all.map(recordClause)));
     const next = after(words('and', ', and', 'but', ', but', ';'), clause);
-    this.sentence = sequence(clause, many(next)).map(([first, rest]) => [first, ...rest]);
+    this.sentence = either(
+      sequence(clause, many(next)).map(([first, rest]) => [first, ...rest]),
+      either(...all.map(fragment)).map((alone) => [alone]),
+    );
   }
 
-  /** Undefined when the sentence does not parse in full. Throws an `InputError` when it has several meanings. */
-  compile(text: string): ExpressionCheck | undefined {
+  /**
+   * Undefined when the sentence does not parse in full. Throws an `InputError` when it has several meanings.
+   * Unless it is known to be a `[D]` sentence, "Customer data is unchanged" is not about a customer named "data".
+   */
+  compile(text: string, isKnownToBeOne: boolean): ExpressionCheck | undefined {
     const input = new Input(tokenize(text));
-    const readings = this.read(input);
+    const isSure = (clauses: Clause[]): boolean => subjectsOf(clauses).every(({ names }) => !names.some((name) => name.isPlainWord));
+    const readings = this.read(input).filter((clauses) => isKnownToBeOne || isSure(clauses));
     const checks = new Map<string, ExpressionCheck>();
     for (const clauses of readings.slice(0, MOST_READINGS)) {
-      for (const clause of clauses) this.refuseSharedNoun(clause, input.tokens);
+      for (const subject of subjectsOf(clauses)) this.refuseSharedNoun(subject, input.tokens);
       const { parts, reasons, accounts } = allClaims(clauses.map((clause) => clause.compile()));
       const expression = allOf(parts);
       const meaning = [...new Set(parts)].sort().join('\n');
@@ -104,9 +111,7 @@ export class Grammar {
   }
 
   /** The rest of a sentence may happen to fit only one clone's "message", which does not show that it was meant. */
-  private refuseSharedNoun({ subject }: Clause, tokens: readonly Token[]): void {
-    if (!subject) return;
-    const { kind, noun } = subject;
+  private refuseSharedNoun({ kind, noun }: Phrase, tokens: readonly Token[]): void {
     const typed = ` ${tokens.map(({ word }) => word).join(' ')} `;
     const isSaid = (phrase: string): boolean => typed.includes(` ${phrase.toLowerCase()} `);
     if (cloneWords(kind.clone).some(isSaid) || !(isSaid(noun.singular) || isSaid(noun.plural))) return;
@@ -133,6 +138,10 @@ export class Grammar {
   }
 }
 
+function subjectsOf(clauses: readonly Clause[]): Phrase[] {
+  return clauses.flatMap(({ subjects }) => subjects);
+}
+
 function slipsFor(stuck: Token | undefined, { expected }: Input): string[] {
   if (!stuck?.word) return [];
   const [best] = nearest(
@@ -144,7 +153,7 @@ function slipsFor(stuck: Token | undefined, { expected }: Input): string[] {
 }
 
 function ambiguity(text: string, readings: Clause[][], checks: ExpressionCheck[]): InputError {
-  const nouns = new Set(readings.flatMap(([first]) => first?.subject?.noun.singular ?? []));
+  const nouns = new Set(readings.flatMap((clauses) => subjectsOf(clauses)[0]?.noun.singular ?? []));
   const hint =
     nouns.size > 1 ? `Say which is meant: ${[...nouns].join(' or ')}.` : 'Reword it, so that only one is left.';
   const listed = checks.slice(0, MOST_FORMS).map(({ expression }, position) => `  ${position + 1}. ${expression}`);

@@ -70,7 +70,7 @@ export function nameOf(kind: Kind, found: Token, isAfterNoun: boolean): Name | u
   ];
   for (const read of readings) {
     const values = read();
-    if (values.length > 0) return { text: textOf([found]), values };
+    if (values.length > 0) return { text: textOf([found]), values, isPlainWord: isPlainWord(found) };
   }
   return undefined;
 }
