@@ -49,7 +49,9 @@ function fieldsOf(condition: Condition): FieldClaim[] {
 
 /** The fields whose values show why a record does not meet the conditions. */
 export function shownFields(conditions: readonly Condition[]): string[] {
-  const claims = conditions.flatMap((condition) => fieldsOf(condition.type === 'not' ? condition.condition : condition));
+  const claims = conditions.flatMap((condition) =>
+    fieldsOf(condition.type === 'not' ? condition.condition : condition),
+  );
   return [...new Set(claims.map(({ field }) => field))].slice(0, MOST_FIELDS_SHOWN);
 }
 

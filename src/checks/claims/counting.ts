@@ -4,7 +4,17 @@ import type { View } from '../trial/collection-view.js';
 import { accountFor, accountForLinked, movesToward, shownFields } from './accounts.js';
 import { allClaims, type Claim, nameOf } from './claim.js';
 import { guardNames, guardPresumed } from './guards.js';
-import { type Condition, isAboutTrial, EXISTS, forbids, isAboutNow, isAboutState, isNew, type Phrase, type Predicate } from './meaning.js';
+import {
+  type Condition,
+  EXISTS,
+  forbids,
+  isAboutNow,
+  isAboutState,
+  isAboutTrial,
+  isNew,
+  type Phrase,
+  type Predicate,
+} from './meaning.js';
 import {
   conditionsOf,
   countIn,

@@ -9,7 +9,8 @@ import {
   CREATED,
   EXISTS,
   eventsOf,
-  isAboutNow, isAboutTrial,
+  isAboutNow,
+  isAboutTrial,
   isNew,
   NONE,
   type Phrase,
@@ -82,11 +83,21 @@ function subjectsOf(phrase: Phrase, predicate: Predicate): Subjects[] {
     return [{ phrase, list, missing }];
   }
   // Only what was open at the start can remain open.
-  const heldAtStart = testAll(predicate.conditions.filter((part) => !isAboutTrial(part)), { ...setting, time: 'start' });
-  const canRemain = predicate.isUnchanged && heldAtStart !== 'true'
-    ? `${listOf(kind, 'before')}.of(${record}).all(${record}, ${heldAtStart})`
-    : 'true';
-  return [{ phrase, list: filtered(everFitting(phrase), record, canRemain), missing: `"${phrase.text}" fits no ${noun.singular}` }];
+  const heldAtStart = testAll(
+    predicate.conditions.filter((part) => !isAboutTrial(part)),
+    { ...setting, time: 'start' },
+  );
+  const canRemain =
+    predicate.isUnchanged && heldAtStart !== 'true'
+      ? `${listOf(kind, 'before')}.of(${record}).all(${record}, ${heldAtStart})`
+      : 'true';
+  return [
+    {
+      phrase,
+      list: filtered(everFitting(phrase), record, canRemain),
+      missing: `"${phrase.text}" fits no ${noun.singular}`,
+    },
+  ];
 }
 
 function everyClaim(subjects: Subjects, predicate: Predicate, text: string): Claim {
@@ -109,7 +120,9 @@ function everyClaim(subjects: Subjects, predicate: Predicate, text: string): Cla
   const reasons = [
     { holds: `size(${list}) >= 1`, expected: text, otherwise: missing },
     ...(exists === 'true' ? [] : [offenders(exists, ['was deleted', 'were deleted'])]),
-    ...conditions.flatMap((part) => showingLinked(offenders(test(part, setting), contraryOf(predicate, part), shownFields([part])), part, subjects)),
+    ...conditions.flatMap((part) =>
+      showingLinked(offenders(test(part, setting), contraryOf(predicate, part), shownFields([part])), part, subjects),
+    ),
   ];
   const accounts = conditions.flatMap((part) => [
     accountFor(kind, [part], {
@@ -135,7 +148,9 @@ function everyClaim(subjects: Subjects, predicate: Predicate, text: string): Cla
 function contraryOf({ verb: [one, several], conditions, isDenied }: Predicate, part: Condition): [string, string] {
   const isPlain = conditions.length === 1 && part.type !== 'related';
   if (isPlain && isDenied && part.type === 'not') return [one, several];
-  return isPlain && !isDenied && part.type !== 'not' ? [`${one} not`, `${several} not`] : ['does not fit', 'do not fit'];
+  return isPlain && !isDenied && part.type !== 'not'
+    ? [`${one} not`, `${several} not`]
+    : ['does not fit', 'do not fit'];
 }
 
 /** For "#general has 2 new messages", the messages say more than the channel does. */

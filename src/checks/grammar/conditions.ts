@@ -22,7 +22,9 @@ export function denied(condition: Condition, text: () => string): Condition | Ob
 
 /** No message is "in #a and in #b", so a criterion that forbids one could never fail. */
 export function inOnePlace(conditions: Condition[], text: () => string): Condition[] | Objection {
-  const links = conditions.flatMap((part) => (part.type === 'related' && part.direction === 'forward' ? part.link : []));
+  const links = conditions.flatMap((part) =>
+    part.type === 'related' && part.direction === 'forward' ? part.link : [],
+  );
   if (new Set(links).size === links.length) return conditions;
   return new Objection(
     `"${text()}" could mean each of them or all of them together`,

@@ -17,7 +17,20 @@ import type { KindRules } from './kind-rules.js';
 import { amountField, cloneWords, creationVerbs, isParticiple, spokenFields, withoutCreationVerb } from './lexicon.js';
 import { money } from './money.js';
 import { comparison } from './quantities.js';
-import { after, either, lazy, many, maybe, meaning, optional, prefer, type Rule, sequence, table, words } from './rule.js';
+import {
+  after,
+  either,
+  lazy,
+  many,
+  maybe,
+  meaning,
+  optional,
+  prefer,
+  type Rule,
+  sequence,
+  table,
+  words,
+} from './rule.js';
 
 /** A condition, with the words that led to it: "in", "assigned to". */
 export interface Led {
@@ -148,7 +161,10 @@ export class DetailRules {
     const author = after(words(...creationVerbs(kind)), this.led).map(({ lead, condition }) =>
       lead === 'by' ? condition : undefined,
     );
-    const relative = either(after(words('that', 'which', 'who'), predicates.one), after(words('whose'), predicates.aboutField));
+    const relative = either(
+      after(words('that', 'which', 'who'), predicates.one),
+      after(words('whose'), predicates.aboutField),
+    );
     const clause = relative.map(({ conditions, scope }) => joined([...conditions, ...scope], 'and'));
     return narrowing(prefer(this.one, author, clause));
   });

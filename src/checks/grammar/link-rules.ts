@@ -25,7 +25,9 @@ export class LinkRules {
   /** The named record that this one is in or on, after "outside" or "deleted from". */
   readonly place: Rule<Related> = lazy(() =>
     this.eachLink((link, { nouns }) =>
-      link.words.includes('in') || link.words.includes('on') ? nouns.named.map((target) => leadingTo(target, link)) : either(),
+      link.words.includes('in') || link.words.includes('on')
+        ? nouns.named.map((target) => leadingTo(target, link))
+        : either(),
     ),
   );
 
@@ -69,7 +71,8 @@ function targetAfter(lead: string, { nouns }: KindRules): Rule<Phrase> {
   const unnamed = nouns.phrase.map((phrase) => {
     const { names, isPlural, determiner, conditions, noun } = phrase;
     if (names.length > 0 || (!isPlural && titleAmong(conditions))) return undefined;
-    if (determiner === 'a' || (determiner === 'bare' && isPlural) || (determiner === 'the' && isNew(phrase))) return phrase;
+    if (determiner === 'a' || (determiner === 'bare' && isPlural) || (determiner === 'the' && isNew(phrase)))
+      return phrase;
     return new Objection(
       `"${lead} ${phrase.text}" does not say which ${noun.singular}`,
       `Name the ${noun.singular}, or make it the subject: "Each ${noun.singular} has …".`,

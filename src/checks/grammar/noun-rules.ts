@@ -14,10 +14,35 @@ import {
 } from '../claims/meaning.js';
 import { moneyFact } from './field-rules.js';
 import type { KindRules } from './kind-rules.js';
-import { amountField, CHANGE_VERBS, cloneWords, creationVerbs, deletionVerbs, generalVerbs, ownWords } from './lexicon.js';
+import {
+  amountField,
+  CHANGE_VERBS,
+  cloneWords,
+  creationVerbs,
+  deletionVerbs,
+  generalVerbs,
+  ownWords,
+} from './lexicon.js';
 import { money } from './money.js';
 import { count, wholeNumber } from './quantities.js';
-import { after, either, lazy, many, maybe, meaning, nothing, Objection, optional, prefer, type Rule, type Series, sequence, series, table, words } from './rule.js';
+import {
+  after,
+  either,
+  lazy,
+  many,
+  maybe,
+  meaning,
+  nothing,
+  Objection,
+  optional,
+  prefer,
+  type Rule,
+  type Series,
+  sequence,
+  series,
+  table,
+  words,
+} from './rule.js';
 import { isPlainWord, isProse, nameOf, titleOf, value } from './values.js';
 
 type Opening = [Determiner, Range];
@@ -72,13 +97,18 @@ export class NounRules {
   /** A name where the words before it say that one follows, so that an ordinary word will do. */
   private readonly expectedName: Rule<Name> = lazy(() => {
     const { kind, all } = this.rules;
-    const taken = ownWords(kind, all.map((other) => other.kind));
+    const taken = ownWords(
+      kind,
+      all.map((other) => other.kind),
+    );
     return value.map((found) => (taken.has(found.word) ? undefined : nameOf(kind, found, true)));
   });
 
   /** A name that shows by itself that it is one. */
   private readonly evidentName: Rule<Name> = lazy(() =>
-    value.map((found) => (isPlainWord(found) || /^\d+$/.test(found.word) ? undefined : nameOf(this.rules.kind, found, false))),
+    value.map((found) =>
+      isPlainWord(found) || /^\d+$/.test(found.word) ? undefined : nameOf(this.rules.kind, found, false),
+    ),
   );
 
   readonly title: Rule<Fact> = lazy(() =>
@@ -96,7 +126,10 @@ export class NounRules {
     const nameFirst = sequence(series(this.evidentName), this.noun).map(([names, spoken]) =>
       spoken.isPlural === names.items.length > 1 ? { ...spoken, names } : undefined,
     );
-    const nounFirst = sequence(this.noun, optional(series(this.expectedName))).map(([spoken, names]) => ({ ...spoken, names }));
+    const nounFirst = sequence(this.noun, optional(series(this.expectedName))).map(([spoken, names]) => ({
+      ...spoken,
+      names,
+    }));
     return sequence(opening, many(this.adjective), either(nounFirst, nameFirst)).map(
       ([[determiner, range], adjectives, { noun, isPlural, names }], text) => {
         const conditions = adjectives.filter((adjective) => adjective !== ANYWHERE);
@@ -116,7 +149,10 @@ export class NounRules {
   /** Records that are given by name and little else: "#12", "issue #12 in acme/app". */
   readonly named: Rule<Phrase> = lazy(() => {
     const { kind, links } = this.rules;
-    const alone = series(this.evidentName).map(({ items, joint }, text) => ({ ...phraseOf(kind, items, text()), joint }));
+    const alone = series(this.evidentName).map(({ items, joint }, text) => ({
+      ...phraseOf(kind, items, text()),
+      joint,
+    }));
     const withNoun = sequence(this.head, optional(this.title)).map(([head, title], text) => {
       const names = title?.name ? [title.name] : head.names;
       const isNamed = names.length > 0 && !(title && head.names.length > 0);
@@ -134,7 +170,10 @@ export class NounRules {
 
   /** The same, or one ordinary word: "by dana". */
   readonly namedLoosely: Rule<Phrase> = lazy(() =>
-    prefer(this.named, this.expectedName.map((name, text) => phraseOf(this.rules.kind, [name], text()))),
+    prefer(
+      this.named,
+      this.expectedName.map((name, text) => phraseOf(this.rules.kind, [name], text())),
+    ),
   );
 }
 
@@ -151,7 +190,9 @@ function withNames(phrase: Phrase, { items, joint }: Series<Name>): Phrase | und
   if (determiner !== 'count' && determiner !== 'a') return { ...phrase, names: items, joint };
   // `No "wip" label exists` describes a record, and does not say that there is one.
   const { nameField } = kind.vocabulary;
-  const isByName = items.every(({ values }) => values.every(({ field }) => field === nameField && !isProse(kind, field)));
+  const isByName = items.every(({ values }) =>
+    values.every(({ field }) => field === nameField && !isProse(kind, field)),
+  );
   if (!isByName || joint === 'and') return undefined;
   const presumes = `named ${items.map(({ text }) => text).join(' or ')}`;
   return { ...phrase, conditions: [...conditions, { ...namedFact(kind, items), presumes }] };

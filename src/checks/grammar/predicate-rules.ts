@@ -1,13 +1,39 @@
 import type { State } from '../../model/vocabulary.js';
 import { literal } from '../cel/syntax.js';
 import { fieldFact, topField } from '../claims/fields.js';
-import { type Became, type Condition, CREATED, EXISTS, isAboutCreation, isNew, joined, negated, type Predicate, type Related } from '../claims/meaning.js';
+import {
+  type Became,
+  type Condition,
+  CREATED,
+  EXISTS,
+  isAboutCreation,
+  isNew,
+  joined,
+  negated,
+  type Predicate,
+  type Related,
+} from '../claims/meaning.js';
 import { denied, inOnePlace, several, together } from './conditions.js';
 import type { FieldRules } from './field-rules.js';
 import type { KindRules } from './kind-rules.js';
 import { CHANGE_VERBS, creationVerbs, deletionVerbs, generalVerbs, isParticiple, stateFact } from './lexicon.js';
 import { CONTAINS, conjugated, type Mood, NOT, PAST, PLAIN, PRESENT, STILL } from './moods.js';
-import { after, either, lazy, many, maybe, meaning, nothing, Objection, optional, prefer, type Rule, sequence, table, words } from './rule.js';
+import {
+  after,
+  either,
+  lazy,
+  many,
+  maybe,
+  meaning,
+  nothing,
+  Objection,
+  optional,
+  prefer,
+  type Rule,
+  sequence,
+  table,
+  words,
+} from './rule.js';
 import { quoted } from './values.js';
 
 const IS: Predicate['verb'] = ['is', 'are'];
@@ -19,7 +45,10 @@ const UNCHANGED = ['unchanged', 'unmodified', 'untouched'];
 const BY_THE_AGENT = maybe('by the agent');
 
 const HAS = conjugated(['has', 'have']);
-const EXIST = either(conjugated(['exists', 'exist']), after(maybe('still'), meaning(STILL, 'remain', 'remains', 'is left', 'are left')));
+const EXIST = either(
+  conjugated(['exists', 'exist']),
+  after(maybe('still'), meaning(STILL, 'remain', 'remains', 'is left', 'are left')),
+);
 const RECEIVED = either(meaning(PLAIN, 'received', 'got'), meaning(NOT, 'did not receive', 'did not get'));
 const EQUALS = conjugated(['equals', 'equal']);
 const STARTS = conjugated(['starts with', 'start with'], ['begins with', 'begin with']);
@@ -57,7 +86,9 @@ function renewed(related: Related): Related {
 export class PredicateRules {
   constructor(private readonly rules: KindRules) {}
 
-  private readonly declaredState: Rule<State> = lazy(() => table(Object.entries(this.rules.kind.vocabulary.states ?? {})));
+  private readonly declaredState: Rule<State> = lazy(() =>
+    table(Object.entries(this.rules.kind.vocabulary.states ?? {})),
+  );
 
   /** A state as it is now. One that names a transition ("reopened") must also have been entered in the trial. */
   readonly state: Rule<Condition> = this.declaredState.map((state) =>
@@ -177,7 +208,11 @@ export class PredicateRules {
   /** One verb with what follows it. */
   readonly one: Rule<Predicate> = lazy(() => {
     const { details, links } = this.rules;
-    const existence = said(EXIST, details.afterVerb.map((found) => together(EXISTS, found)), DOES);
+    const existence = said(
+      EXIST,
+      details.afterVerb.map((found) => together(EXISTS, found)),
+      DOES,
+    );
     return either(
       this.past,
       prefer(this.present, existence),
@@ -195,7 +230,10 @@ export class PredicateRules {
       if (rest.length === 0) return head;
       const parts = [head, ...rest];
       if (parts.some(({ scope }) => scope.length > 0)) return undefined;
-      const conditions = inOnePlace(parts.flatMap((part) => part.conditions), text);
+      const conditions = inOnePlace(
+        parts.flatMap((part) => part.conditions),
+        text,
+      );
       if (conditions instanceof Objection) return conditions;
       return { ...head, conditions, isUnchanged: parts.every((part) => part.isUnchanged), verb: ['fits', 'fit'] };
     });

@@ -1,5 +1,15 @@
 import { allClaims, type Claim } from '../claims/claim.js';
-import { type Condition, EXISTS, forbids, isAboutCreation, isNew, NONE, negated, type Phrase, type Predicate } from '../claims/meaning.js';
+import {
+  type Condition,
+  EXISTS,
+  forbids,
+  isAboutCreation,
+  isNew,
+  NONE,
+  negated,
+  type Phrase,
+  type Predicate,
+} from '../claims/meaning.js';
 import { eventSource } from '../claims/selection.js';
 import { claimAbout } from '../claims/subjects.js';
 import type { KindRules } from './kind-rules.js';
@@ -8,7 +18,21 @@ import { PAST } from './moods.js';
 import { phraseOf } from './noun-rules.js';
 import { predicateOf, WAS } from './predicate-rules.js';
 import { count } from './quantities.js';
-import { after, both, either, lazy, maybe, meaning, nothing, Objection, prefer, type Rule, sequence, series, words } from './rule.js';
+import {
+  after,
+  both,
+  either,
+  lazy,
+  maybe,
+  meaning,
+  nothing,
+  Objection,
+  prefer,
+  type Rule,
+  sequence,
+  series,
+  words,
+} from './rule.js';
 
 /** One way to read a clause. It is compiled only if the whole sentence parses. */
 export interface Clause {
@@ -19,11 +43,17 @@ export interface Clause {
 type Statement = [Phrase, Predicate];
 
 export const COUNT_IS = words('is', 'equals', 'is equal to');
-const THERE_IS = after(words('there'), words('is', 'are', 'is still', 'are still', 'exists', 'exist', 'remains', 'remain'));
+const THERE_IS = after(
+  words('there'),
+  words('is', 'are', 'is still', 'are still', 'exists', 'exist', 'remains', 'remain'),
+);
 const NUMBER_OF = sequence(maybe('the'), maybe('total'), words('number of', 'count of'));
 const COUNT = words('count');
 const ADDED_OR_REMOVED = either(meaning(true, 'added to', 'applied to'), meaning(false, 'removed from'));
-const AGENT_HAS = after(words('the agent'), either(nothing(false), meaning(false, 'has'), meaning(true, 'never', 'has not')));
+const AGENT_HAS = after(
+  words('the agent'),
+  either(nothing(false), meaning(false, 'has'), meaning(true, 'never', 'has not')),
+);
 const EXISTING = predicateOf([EXISTS], ['exists', 'exist']);
 /** Nothing more is said than the subject says, so new records count even when they were deleted again. */
 const FOUND = predicateOf([], ['was found', 'were found']);
@@ -55,10 +85,17 @@ export function fragment(rules: KindRules): Rule<Clause> {
 /** "No issues or pull requests were closed" says it of each. */
 export function noneOfSeveral(all: readonly KindRules[]): Rule<Clause> {
   const noun = either(...all.map((rules) => rules.nouns.noun.map((spoken) => ({ rules, ...spoken }))));
-  const nouns = after(words('no', 'zero'), series(noun)).map(({ items, joint }) => (joint === 'or' ? items : undefined));
+  const nouns = after(words('no', 'zero'), series(noun)).map(({ items, joint }) =>
+    joint === 'or' ? items : undefined,
+  );
   return nouns.chain((items) => {
     const clauses = items.map(({ rules, ...spoken }) => {
-      const subject: Phrase = { ...phraseOf(rules.kind, [], spoken.noun.plural), ...spoken, determiner: 'count', range: NONE };
+      const subject: Phrase = {
+        ...phraseOf(rules.kind, [], spoken.noun.plural),
+        ...spoken,
+        determiner: 'count',
+        range: NONE,
+      };
       return rules.predicates.all.map((predicate, text) => clauseOf([subject, predicate], text));
     });
     return clauses.reduce((first, second) =>
@@ -71,7 +108,9 @@ export function noneOfSeveral(all: readonly KindRules[]): Rule<Clause> {
 }
 
 function clauseOf([subject, predicate]: Statement, text: () => string): Clause | Objection {
-  return objectionTo(subject, predicate) ?? { subjects: [subject], compile: () => claimAbout(subject, predicate, text()) };
+  return (
+    objectionTo(subject, predicate) ?? { subjects: [subject], compile: () => claimAbout(subject, predicate, text()) }
+  );
 }
 
 function countedPhrase({ nouns }: KindRules): Rule<Phrase> {
@@ -99,7 +138,9 @@ function fieldOf({ details, predicates }: KindRules, subject: Rule<Phrase>): Rul
 
 /** `The label "bug" was added to issue #1`. */
 function itemMoved({ details }: KindRules, subject: Rule<Phrase>): Rule<Statement> {
-  const item = details.possession.map((condition) => (condition.type === 'fact' && condition.isItem ? condition : undefined));
+  const item = details.possession.map((condition) =>
+    condition.type === 'fact' && condition.isItem ? condition : undefined,
+  );
   return sequence(item, PAST, ADDED_OR_REMOVED, subject).map(([condition, { isNegated }, isAdded, found]) => {
     // A record that is created without the item did not lose it.
     const moved: Condition = isAdded
@@ -153,5 +194,8 @@ function objectionTo(subject: Phrase, predicate: Predicate): Objection | undefin
   const isNarrowed = subject.conditions.length + predicate.scope.length > 0 || noun.where !== undefined;
   const isAnyEnough = isAboutCreation(predicate) || predicate.conditions[0]?.type === 'exists';
   if (determiner === 'only' ? isNarrowed : isAnyEnough || (isPlural && isNarrowed)) return undefined;
-  return new Objection(`"${text}" does not say which ${noun.plural}`, 'Begin with "All", "At least one", "No" or "The".');
+  return new Objection(
+    `"${text}" does not say which ${noun.plural}`,
+    'Begin with "All", "At least one", "No" or "The".',
+  );
 }

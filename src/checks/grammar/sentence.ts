@@ -7,8 +7,8 @@ import { allOf } from '../cel/syntax.js';
 import { validateExpression } from '../cel/validate.js';
 import { allClaims } from '../claims/claim.js';
 import type { Kind, Phrase } from '../claims/meaning.js';
-import { cloneWords, kindsOf } from './lexicon.js';
 import { KindRules } from './kind-rules.js';
+import { cloneWords, kindsOf } from './lexicon.js';
 import { type Clause, fragment, noneOfSeveral, recordClause } from './record-clauses.js';
 import { after, either, Input, lazy, many, type Rule, sequence, TooManyReadings, words } from './rule.js';
 import { runClause } from './run-clauses.js';
@@ -53,7 +53,8 @@ export class Grammar {
    */
   compile(text: string, isKnownToBeOne: boolean): ExpressionCheck | undefined {
     const input = new Input(tokenize(text));
-    const isSure = (clauses: Clause[]): boolean => subjectsOf(clauses).every(({ names }) => !names.some((name) => name.isPlainWord));
+    const isSure = (clauses: Clause[]): boolean =>
+      subjectsOf(clauses).every(({ names }) => !names.some((name) => name.isPlainWord));
     const readings = this.read(input).filter((clauses) => isKnownToBeOne || isSure(clauses));
     const checks = new Map<string, ExpressionCheck>();
     for (const clauses of readings.slice(0, MOST_READINGS)) {
