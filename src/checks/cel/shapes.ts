@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { FAULT_KINDS } from '../../model/fault.js';
 import type { CloneDefinition, Collection } from '../../world/define-clone.js';
-import { toolsOf } from '../../world/operations.js';
+import { toolNamesOf } from '../../world/operations.js';
 import { VIEWS } from '../trial/collection-view.js';
 import { identifierOf } from './syntax.js';
 
@@ -15,6 +15,8 @@ export interface Shape {
   const?: unknown;
   anyOf?: Shape[];
   oneOf?: Shape[];
+  /** Of a call's `tool`: the names that would miss calls made through an alias or over REST. */
+  aliased?: readonly string[];
 }
 
 export const ANY: Shape = {};
@@ -53,6 +55,10 @@ export function choicesOf(shape: Shape): string[] | undefined {
   const sets = alternativesOf(shape).map((option) => option.enum ?? [option.const]);
   const choices = sets.flat().filter((value) => value !== null);
   return choices.length > 0 && choices.every((value) => typeof value === 'string') ? choices : undefined;
+}
+
+export function isAliased(shape: Shape, name: string): boolean {
+  return alternativesOf(shape).some(({ aliased }) => aliased?.includes(name));
 }
 
 /** Undefined when there can be no such field. */
@@ -111,6 +117,8 @@ function cloneShapes(clones: readonly CloneDefinition[], entry: (record: Shape) 
 function evidenceShapes(clones: readonly CloneDefinition[]): Record<string, Shape> {
   const operations = clones.flatMap((clone) => clone.operations);
   const clone = choice(clones.map(({ name }) => name));
+  const toolNames = operations.map(toolNamesOf);
+  const tool = choice([...new Set(toolNames.flat())]);
   const call = objectShape({
     number: NUMBER,
     atMs: NUMBER,
@@ -119,7 +127,8 @@ function evidenceShapes(clones: readonly CloneDefinition[]): Record<string, Shap
     method: choice(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']),
     path: TEXT,
     operation: choice(operations.map(({ name }) => name)),
-    tool: choice([...new Set(operations.flatMap((operation) => toolsOf(operation)[0]?.name ?? []))]),
+    tool: { ...tool, aliased: toolNames.filter((names) => names.length > 1).flat() },
+    tools: listShape(tool),
     input: ANY,
     write: BOOLEAN,
     status: NUMBER,

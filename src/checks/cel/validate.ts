@@ -10,6 +10,7 @@ import {
   choicesOf,
   fieldNamesOf,
   fieldOf,
+  isAliased,
   itemOf,
   listShape,
   NUMBER,
@@ -183,6 +184,12 @@ function compare(shape: Shape, node: ASTNode, other: Shape, otherNode: ASTNode):
 }
 
 function checkChoice(shape: Shape, node: ASTNode, value: ASTNode): void {
+  if (value.op === 'value' && isAliased(shape, String(value.args))) {
+    throw new InputError({
+      cause: `${sourceOf(node)} would miss the calls that reach "${value.args}" by another of its names`,
+      remedy: `Write "${value.args}" in c.tools, where c is the call.`,
+    });
+  }
   const choices = choicesOf(shape);
   if (!choices || value.op !== 'value' || typeof value.args !== 'string' || choices.includes(value.args)) return;
   throw new InputError({
