@@ -33,7 +33,7 @@ export async function draft(file: string, flags: DraftFlags): Promise<void> {
   const redactor = redactorFor(project.root, { ...variables, API_KEY_FLAG: flags.apiKey });
   try {
     const state = await draftSeedState(plan, { connection, redactor, loadClone: project.registry.load });
-    const section = seedStateSection(state);
+    const section = seedStateSection(path, file, state);
     if (flags.write) appendSection(path, file, section);
     else process.stdout.write(section);
     const next = flags.write ? `It is now in ${file}: read it before you commit it.` : 'Read it before you add it.';

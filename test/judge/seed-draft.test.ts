@@ -67,6 +67,11 @@ test('--write keeps line ends and the byte order mark, gives a scenario that run
   expect([read(), requests.length]).toEqual([written, 1]);
 });
 
+test('the section is as deep as the headings of the file', async () => {
+  const { draft } = await drafting([GOOD], SCENARIO.replaceAll('## ', '### '));
+  expect((await draft()).stdout).toBe(`#${SECTION}`);
+});
+
 test('a model that never gets it right is exit 3, and the file is untouched', async () => {
   const { draft, requests, read } = await drafting([reply({ stripe: {} })]);
   expect(await draft('--write')).toMatchObject({ code: 3, stderr: expect.stringContaining('this seeds nothing') });

@@ -3,7 +3,7 @@ import type { Fields } from '../../model/json.js';
 import { writeAtomically } from '../../system/files.js';
 import { frontMatterOf } from '../markdown/config.js';
 import { markLines } from '../markdown/lines.js';
-import { outlineOf, sectionsNamed } from '../markdown/sections.js';
+import { type Outline, outlineOf, sectionsNamed } from '../markdown/sections.js';
 import { refuse } from '../problems.js';
 import { MIB, readText } from '../text-file.js';
 
@@ -12,8 +12,10 @@ const PERMISSION_BITS = 0o777;
 const RECORD_DEPTH = 3;
 
 /** One record a line, which is how people read and diff them. No line of it can close the fence. */
-export function seedStateSection(state: Fields): string {
-  return `## Seed State\n\n\`\`\`json\n${layOut(state, 0)}\n\`\`\`\n`;
+export function seedStateSection(path: string, file: string, state: Fields): string {
+  // A heading shallower than the file's own would turn those into parts of a section.
+  const depths = outlineOfFile(path, file).sections.map(({ name, heading }) => (name && heading?.depth) || 2);
+  return `${'#'.repeat(Math.max(2, ...depths))} Seed State\n\n\`\`\`json\n${layOut(state, 0)}\n\`\`\`\n`;
 }
 
 function layOut(value: unknown, depth: number): string {
@@ -27,10 +29,13 @@ function layOut(value: unknown, depth: number): string {
   return isList ? `[${lines.join(',')}\n${indent}]` : `{${lines.join(',')}\n${indent}}`;
 }
 
-export function refuseExistingSeedState(path: string, file: string): void {
+function outlineOfFile(path: string, file: string): Outline {
   const text = readText(path, file, MIB);
-  const outline = outlineOf(markLines(text, frontMatterOf(text)?.length ?? 0).lines);
-  const [section] = sectionsNamed(outline, 'seedState');
+  return outlineOf(markLines(text, frontMatterOf(text)?.length ?? 0).lines);
+}
+
+export function refuseExistingSeedState(path: string, file: string): void {
+  const [section] = sectionsNamed(outlineOfFile(path, file), 'seedState');
   if (!section) return;
   const remedy = 'Delete it first, or leave out --write to print a draft.';
   refuse('this scenario has Seed State already', remedy, { file, line: section.line });
