@@ -15,6 +15,11 @@ test.each([
   expect(choose({ model })).toMatchObject({ label, apiKey, url });
 });
 
+test('a name of no known family is asked of the gateway', () => {
+  const choice = choose({ model: 'meta/llama3' }, {}, { ...KEYS, OPENAI_BASE_URL: 'http://localhost:1/' });
+  expect(choice).toMatchObject({ id: 'meta/llama3', protocol: 'openai-chat', url: LOCAL, apiKey: 'o' });
+});
+
 test('with no model named, the key decides', () => {
   expect(choose({}).label).toBe('google/gemini-2.5-pro');
   expect(choose({}, {}, { GEMINI_API_KEY: ' ', OPENAI_API_KEY: 'o' }).label).toMatch(/^openai\//);

@@ -45,7 +45,7 @@ export function chooseModel(wanted: { model?: string; url?: string }, access: Mo
 
 /** For the model under test. `--api-key` is first of all the judge's, so it stands in only for a missing key. */
 export function chooseAgentModel(model: string, { flags, variables }: ModelAccess): ModelChoice {
-  const { provider } = parseModel(model.trim());
+  const { provider } = parseModel(model.trim(), variables);
   const isForJudge = flags.judgeUrl !== undefined || (flags.model !== undefined && ownerOf(flags.apiKey) !== provider);
   const apiKey = isForJudge || firstSet(provider.keyVariables, variables) ? undefined : flags.apiKey;
   return chooseModel({}, { flags: { model, apiKey }, variables });
@@ -53,7 +53,7 @@ export function chooseAgentModel(model: string, { flags, variables }: ModelAcces
 
 function atProvider(model: string | undefined, access: ModelAccess): ModelChoice {
   const { flags, variables } = access;
-  const { provider, id } = model === undefined ? defaultModel(access) : parseModel(model);
+  const { provider, id } = model === undefined ? defaultModel(access) : parseModel(model, variables);
   const label = `${provider.names[0]}/${id}`;
   const gateway = gatewayOf(provider, variables);
   const keyRemedy = `Set ${provider.keyVariables[0]} to a valid key, or pass --model with --api-key.`;
@@ -96,15 +96,18 @@ function defaultModel({ flags: { apiKey }, variables }: ModelAccess): { provider
   });
 }
 
-function parseModel(model: string): { provider: Provider; id: string } {
+function parseModel(model: string, variables: Variables): { provider: Provider; id: string } {
   const [, prefix = '', rest = ''] = /^(\w+)[/:](.+)$/.exec(model) ?? [];
   const named = PROVIDERS.find(({ names }) => names.includes(prefix.toLowerCase()));
   if (named) return { provider: named, id: rest };
-  const provider = PROVIDERS.find(({ family }) => family.test(model));
+  const provider =
+    PROVIDERS.find(({ family }) => family.test(model)) ??
+    // An OpenAI-compatible gateway serves models of any name.
+    PROVIDERS.find((each) => each.gatewayProtocol && gatewayOf(each, variables));
   if (provider) return { provider, id: model };
   throw new InputError({
     cause: `cannot tell who provides the model "${model}"`,
-    remedy: `${NAME_A_MODEL} For another OpenAI-compatible endpoint, use openai/<model> with OPENAI_BASE_URL.`,
+    remedy: `${NAME_A_MODEL} For an OpenAI-compatible endpoint, set OPENAI_BASE_URL.`,
   });
 }
 
