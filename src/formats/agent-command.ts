@@ -8,7 +8,7 @@ const PARTS = ['command', 'args', 'env'];
 
 /** A config's `agent`: a line for the shell, or `{ command, args, env }` with no shell. It runs in `folder`. */
 export function readAgentCommand(value: unknown, folder: string): ProcessAgent {
-  if (typeof value === 'string') return { command: { shell: value }, cwd: folder, env: {} };
+  if (typeof value === 'string') return { command: { shell: shellLine(value) }, cwd: folder, env: {} };
   if (!isObject(value)) refuseValue(value, 'a command', 'Write a command line, or { "command": …, "args": […] }.');
   const parts = Object.fromEntries(Object.entries(value).map(([key, part]) => [key.toLowerCase(), part]));
   const unknown = Object.keys(parts).find((key) => !PARTS.includes(key));
@@ -25,6 +25,15 @@ export function readAgentCommand(value: unknown, folder: string): ProcessAgent {
     cwd: folder,
     env: Object.fromEntries(Object.entries(env).map(([name, text]) => [name, String(text)])),
   };
+}
+
+function shellLine(text: string): string {
+  const line = text.trim();
+  // A command that was copied from a web page looks right, but no shell splits words at these.
+  if (line.replace(/"[^"]*"|'[^']*'/g, '').includes('\u00a0')) {
+    refuse('this command has a no-break space where a space belongs', 'Type its spaces again.');
+  }
+  return line;
 }
 
 function isScalar(value: unknown): boolean {

@@ -12,7 +12,7 @@ import { plainName, readWords, wholeNumber } from './values.js';
 export const CONFIG_FILE = 'proofloop.json';
 export const ARCHAL_CONFIG_FILE = '.archal.json';
 
-const MOST_AT_ONCE = 1024;
+const MOST_AT_ONCE = 1000;
 
 const PROJECT_KEYS = {
   agent: { read: readAgentCommand },

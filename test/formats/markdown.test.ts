@@ -200,6 +200,7 @@ describe('limits', () => {
     ['UTF-16', Buffer.from(`\ufeff${scenario()}`, 'utf16le'), 'Save it as UTF-8'],
     ['UTF-16 with no mark', Buffer.from(scenario(), 'utf16le'), 'Save it as UTF-8'],
     ['Latin-1', Buffer.from(scenario({ prompt: 'café' }), 'latin1'), 'Save it as UTF-8'],
+    ['a file that is all problems', scenario({ more: '## Prompt\n'.repeat(103) }), 's.md: 3 more problems'],
     ['a huge file', 'x'.repeat(1024 * 1024 + 1), 'larger than the limit of 1 MiB'],
     ['a prompt that fits no variable', scenario({ prompt: 'é'.repeat(66_000) }), 'the task is 129 KiB'],
   ])('%s is refused', async (_, content, message) => {

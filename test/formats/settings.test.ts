@@ -122,6 +122,7 @@ describe('project config', () => {
     ['{\n  "runs": 1\n  "timeout": 2 }', /proofloop.json:3: column 3: this is not valid JSON/],
     ['{ "runs": 1, "runs": 2 }', /the key "runs" is given twice/],
     ['', /not valid JSON: value expected at the end/],
+    ['{ "agent": "node\u00a0agent.js" }', /agent: this command has a no-break space/],
     ['[]', /not a set of keys and values/],
     ['{ "agent": { "comand": "x" } }', /agent: unknown key "comand"\n {2}Did you mean "command"/],
     ['{ "__proto__": { "runs": 2 } }', /unknown key "__proto__"/],

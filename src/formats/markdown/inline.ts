@@ -4,7 +4,7 @@
 export const BULLET = /^(?:[-*+•◦▪–—]|\d{1,9}[.)])(?:\s+|$|(?=\[))/;
 
 const QUOTATION = /"[^"]*"|“[^“”]*”|`[^`]*`|(?<!\w)'[^']*'|‘[^‘’]*’/g;
-const QUOTATION_OR_COMMENT = new RegExp(`${QUOTATION.source}| ?<!--.*?-->`, 'g');
+const QUOTATION_OR_COMMENT = new RegExp(`${QUOTATION.source}| ?<!--(?:(?!<!--).)*?-->`, 'g');
 
 export function indentOf(text: string): number {
   return (/^\s*/.exec(text)?.[0] ?? '').replaceAll('\t', '    ').length;

@@ -1,5 +1,6 @@
 import { basename, dirname } from 'node:path';
-import { InputError } from '../../model/errors.js';
+import { InputError, type Problem } from '../../model/errors.js';
+import { counted } from '../../model/text.js';
 import { type AgentScenario, planAgentScenario } from '../agent-plan.js';
 import type { Data, Entry } from '../data.js';
 import { identifyFile } from '../identity.js';
@@ -19,6 +20,8 @@ import { type Outline, outlineOf, proseOf, sectionsNamed } from './sections.js';
 
 /** Documents that often have a "Setup" or a "Configuration" of their own. */
 const USUAL_DOCUMENT = /^(readme|changelog|contributing|licen[cs]e|agents|claude)\./i;
+
+const MOST_PROBLEMS = 100;
 
 export const markdownReader: Reader = { extensions: ['.md', '.markdown'], read };
 
@@ -54,7 +57,7 @@ async function read(source: ScenarioFile, project: Project): Promise<Draft | und
     seedState,
   };
   if (isOutlineSound) checkComplete(scenario, outline, problems);
-  if (problems.count > 0) throw new InputError(problems.all.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)));
+  if (problems.count > 0) throw new InputError(inOrder(problems.all));
   return {
     file,
     tags: (settings.tags ?? project.config.defaults.tags)?.value ?? [],
@@ -105,6 +108,14 @@ function checkComplete({ name, prompt, criteria, at }: AgentScenario, outline: O
       remedy: 'List them under "## Success Criteria", as in "- [D] Exactly 1 issue was created".',
     });
   }
+}
+
+function inOrder(problems: Problem[]): Problem[] {
+  const first = problems.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).slice(0, MOST_PROBLEMS);
+  const more = problems.length - first.length;
+  return more === 0
+    ? first
+    : [...first, { cause: counted(more, 'more problem'), remedy: 'Correct those above first.' }];
 }
 
 function notesOn({ sections }: Outline): string[] {
