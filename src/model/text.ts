@@ -24,5 +24,7 @@ export function tailOf(text: string, limit: number): string {
 
 /** `counted(2, 'trial')` is "2 trials". */
 export function counted(count: number, singular: string, plural = `${singular}s`): string {
-  return `${count.toLocaleString('en-US')} ${count === 1 ? singular : plural}`;
+  // The first use of a locale costs about 10 ms, and most counts have no thousands to group.
+  const digits = count < 1000 ? String(count) : count.toLocaleString('en-US');
+  return `${digits} ${count === 1 ? singular : plural}`;
 }
