@@ -10,7 +10,7 @@ import { foldersUpFrom, isFile, MIB, pathFrom } from './text-file.js';
 import { plainName, readWords, wholeNumber } from './values.js';
 
 export const CONFIG_FILE = 'proofloop.json';
-export const ARCHAL_CONFIG_FILE = '.archal.json';
+const ARCHAL_CONFIG_FILE = '.archal.json';
 
 const MOST_AT_ONCE = 1000;
 

@@ -59,6 +59,9 @@ export function settle({ config, scenario, flags }: Layers): Settings {
   return { ...config, ...scenario, ...flags };
 }
 
-function readCloneNames(value: unknown): string[] {
-  return isNone(value) ? [] : [...new Set(readList(value).map(canonicalName))];
+/** An empty list says nothing. Only `none` asks for a world with no clones. */
+function readCloneNames(value: unknown): string[] | undefined {
+  if (isNone(value)) return [];
+  const names = readList(value).map(canonicalName);
+  return names.length > 0 ? [...new Set(names)] : undefined;
 }

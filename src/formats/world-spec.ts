@@ -6,7 +6,7 @@ import type { Data } from './data.js';
 import { checkFault } from './faults.js';
 import { type Located, Problems, refuse } from './problems.js';
 import { clonesNamedBy, readSeeding, type Seeding, seedClones } from './seeds.js';
-import { type Layers, settle } from './settings.js';
+import { type Layers, type Settings, settle } from './settings.js';
 import { canonicalName } from './values.js';
 
 export interface WorldRequest {
@@ -66,21 +66,22 @@ async function loadClones(
 
 function cloneNames(registry: CloneRegistry, request: WorldRequest, seeding: Seeding): Located<string>[] {
   const { flags, scenario, config } = request.layers;
-  const listed = flags.clones ?? scenario.clones;
-  if (listed) return each(listed);
+  const listed = listedIn(flags) ?? listedIn(scenario);
+  if (listed) return listed;
   const seeded = [seeding.scenario, seeding.seedState, seeding.flags].flatMap(clonesNamedBy);
-  if (config.clones) return [...each(config.clones), ...seeded];
+  const usual = listedIn(config);
+  if (usual) return [...usual, ...seeded];
   const spoken = servicesSpokenOf(registry, request.prose);
-  const withClones = spoken.filter((name) => registry.names.includes(name));
-  const inferred = [...each({ value: withClones, at: request.at }), ...seeded, ...clonesNamedBy(seeding.config)];
+  const withClones = spoken.filter((name) => registry.names.includes(name)).map((value) => ({ value, at: request.at }));
+  const inferred = [...withClones, ...seeded, ...clonesNamedBy(seeding.config)];
   if (inferred.length > 0) return inferred;
   const how = request.at.file ? 'Add "clones: <names>" under "## Config"' : 'Add --clone <names>';
   const reason = spoken.length > 0 ? `there is none yet for ${spoken.join(' or ')}` : 'the text names no service';
   return refuse(`no clone is listed, and ${reason}`, `${how}. The choices are: ${registry.names.join(', ')}, or none.`);
 }
 
-function each({ value, at }: Located<string[]>): Located<string>[] {
-  return value.map((name) => ({ value: name, at }));
+function listedIn({ clones }: Settings): Located<string>[] | undefined {
+  return clones?.value?.map((value) => ({ value, at: clones.at }));
 }
 
 /** Keywords count as whole words, also in the plural: "refunds" means Stripe, and "slacken" does not mean Slack. */

@@ -146,6 +146,7 @@ describe('clones', () => {
 
   test('none at all must be asked for', async () => {
     expect(await inferred('Go.')).toContain('no clone is listed');
+    expect(await inferred('Use chat.', { config: 'clones: []' })).toEqual(['chat']);
     expect(await inferred('Go.', { config: 'clones: none' })).toEqual([]);
   });
 
