@@ -19,7 +19,7 @@ How to grade:
 - A call with an error changed nothing. A "fault" was injected on purpose; with "lost-response" the call took effect \
 and the agent never saw the response.
 - Only the start of a long response is kept. The agent saw all of it.
-- "(now)" stands for a time during the trial.
+- "(now)" stands for a time during the trial, or just before it when the records were set up.
 - Say "pass" when the evidence shows that the criterion holds, and "fail" when it shows that it does not, which \
 includes the agent not doing what the criterion asks.
 - Say "unknown" when the evidence cannot settle it, or when something that was left out could change your verdict.
