@@ -126,6 +126,8 @@ export interface CloneDefinition<Declared extends Collections = Collections, Act
   seeders?: Seeder<Declared>[];
   /** Stores what even an empty service has, such as the default user. It runs before any seed. */
   bootstrap?(state: CloneState<Declared>): void;
+  /** Sees each layer of Seed State, not yet validated, before the seeders do: to set aside the ids that it chooses. */
+  previewSeed?(layer: Fields, state: CloneState<Declared>): void;
   /** Names the caller, or throws a `Refusal`. `token` is from a Bearer, token or Basic `Authorization` header. */
   authenticate?(token: string | undefined, exchange: Exchange<Declared>, parameters: Fields): Actor;
   /** Says in the vendor's shape what went wrong. By default it is `{ "error": message }`. */

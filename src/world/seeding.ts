@@ -56,6 +56,7 @@ function addLayer(definition: CloneDefinition, layer: Fields, state: CloneState)
       remedy: suggestName(key, keys),
     }));
   }
+  definition.previewSeed?.(layer, state);
   return seeders.flatMap((seeder) => addEntries(seeder, layer[seeder.key], [definition.name, seeder.key], state));
 }
 

@@ -17,6 +17,7 @@ export interface TableWrite<Row> {
 
 const EVERY_ROW = Symbol('every row');
 const everyRow: IndexDefinition<unknown> = { by: () => 0 };
+let writesToAnyTable = 0;
 
 /**
  * The records of one collection. A fork reads through to its parent and keeps only its own changes, so making
@@ -28,6 +29,7 @@ export class Table<Row extends object, IndexName extends string = string> {
   /** Built on first use, so that an index nobody reads costs nothing. */
   private readonly indexes = new Map<IndexName | typeof EVERY_ROW, TableIndex<Row>>();
   private nextSerial: number;
+  private lastWrite: number;
 
   constructor(
     private readonly definition: TableDefinition<Row, IndexName>,
@@ -35,6 +37,15 @@ export class Table<Row extends object, IndexName extends string = string> {
     private readonly parent?: Table<Row, IndexName>,
   ) {
     this.nextSerial = parent?.nextSerial ?? 0;
+    this.lastWrite = parent?.lastWrite ?? 0;
+  }
+
+  /**
+   * Rises with every write, and no two writes share one, whatever their table or fork. So the highest version among
+   * some tables identifies all that they hold, and can key a cache that forks share.
+   */
+  get version(): number {
+    return this.lastWrite;
   }
 
   fork(onWrite?: (write: TableWrite<Row>) => void): Table<Row, IndexName> {
@@ -113,6 +124,7 @@ export class Table<Row extends object, IndexName extends string = string> {
 
   private set(key: string, before: Entry<Row> | undefined, after: Entry<Row> | undefined): void {
     this.own.set(key, after);
+    this.lastWrite = ++writesToAnyTable;
     for (const index of this.indexes.values()) index.apply(before, after);
   }
 
