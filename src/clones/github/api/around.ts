@@ -1,0 +1,32 @@
+import type { Awaitable } from '../../../world/define-clone.js';
+import { Reply } from '../../../world/exchange.js';
+import type { Context } from '../context.js';
+import { digestOf, etagOf } from './json-cache.js';
+import { addRateLimitHeaders, resourceOf, spend } from './rate-limits.js';
+
+/** Gives every answer its ETag and rate-limit headers. */
+export function around(context: Context, run: () => Awaitable<Reply>): Awaitable<Reply> {
+  const reply = run();
+  return reply instanceof Promise ? reply.then((done) => finish(context, done)) : finish(context, reply);
+}
+
+function finish(context: Context, answer: Reply): Reply {
+  const reply = conditional(context, answer);
+  const resource = resourceOf(context.request.path);
+  const isFree = reply.status === 304 || context.operation.name === 'rate-limit/get';
+  addRateLimitHeaders(reply.headers, resource, spend(context, resource, isFree ? 0 : 1));
+  return reply;
+}
+
+function conditional({ request }: Context, reply: Reply): Reply {
+  if (reply.status !== 200 || (request.method !== 'GET' && request.method !== 'HEAD')) return reply;
+  reply.headers.etag ??= etagOf(digestOf(reply.body));
+  const { etag } = reply.headers;
+  const known = request.headers['if-none-match']?.split(',');
+  const isKnown = known?.some((tag) => tag.trim() === '*' || opaqueTag(tag) === opaqueTag(etag));
+  return isKnown ? new Reply(304, '', { headers: { etag } }) : reply;
+}
+
+function opaqueTag(etag: string): string {
+  return etag.trim().replace(/^W\//, '');
+}

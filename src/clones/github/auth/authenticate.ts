@@ -1,0 +1,19 @@
+import type { Exchange } from '../../../world/define-clone.js';
+import { GITHUB } from '../../catalogue.js';
+import { DEFAULT_LOGIN } from '../accounts/accounts.js';
+import { refusal } from '../api/errors.js';
+import type { GitHubCollections } from '../collections.js';
+import type { Actor } from '../context.js';
+
+export function authenticate(token: string | undefined, { db, clock }: Exchange<GitHubCollections>): Actor {
+  if (token === undefined) return { login: null };
+  const known = db.tokens.get(token);
+  if (known) {
+    if (known.expires_at !== null && known.expires_at <= clock.iso()) throw refusal(401, 'Bad credentials');
+    return known.installation_id === null ? { login: known.login } : { login: known.login, grant: known };
+  }
+  // The subject did not choose the dummy that it was handed, so a seed's list of tokens never locks that one out.
+  const isAccepted = token === GITHUB.credentials.GITHUB_TOKEN || db.tokens.by('kind', 'personal').length === 0;
+  if (!isAccepted) throw refusal(401, 'Bad credentials');
+  return { login: DEFAULT_LOGIN };
+}

@@ -1,0 +1,27 @@
+import { accountCollections } from './accounts/collections.js';
+import { authCollections } from './auth/collections.js';
+import { comments } from './comments/collection.js';
+import { hookSecrets, hooks } from './hooks/collection.js';
+import { issueCollections } from './issues/collections.js';
+import { labels } from './labels/collection.js';
+import { milestones } from './milestones/collection.js';
+import { pulls } from './pulls/collection.js';
+import { reactions } from './reactions/collection.js';
+import { repoCollections } from './repos/collections.js';
+
+/** A record that belongs to a repository has its full name in `repo`. It then follows a rename and a deletion. */
+export const collections = {
+  ...accountCollections,
+  ...authCollections,
+  ...repoCollections,
+  ...issueCollections,
+  pulls,
+  comments,
+  labels,
+  milestones,
+  reactions,
+  hooks,
+  hook_secrets: hookSecrets,
+};
+
+export type GitHubCollections = typeof collections;

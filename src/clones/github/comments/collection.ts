@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import { defineCollection } from '../../../world/define-clone.js';
+import { count, IN_REPO, type RowOf, reference, text } from '../api/fields.js';
+
+const ON_THREAD = { on: { repo: 'repo', issue_number: 'number' }, words: ['on', 'to', 'in', 'from'] };
+
+/** The conversation on issues and on pull requests. */
+export const comments = defineCollection({
+  schema: z.object({
+    id: count,
+    repo: text,
+    issue_number: count,
+    body: text,
+    user: text,
+    created_at: text,
+    updated_at: text,
+  }),
+  key: ['id'],
+  label: 'comment "{body}" on #{issue_number} in {repo}',
+  indexes: {
+    repo: { by: (comment) => comment.repo },
+    issue: { by: (comment) => reference(comment.repo, comment.issue_number), order: (comment) => comment.created_at },
+  },
+  bookkeeping: ['repo', 'updated_at'],
+  vocabulary: {
+    nouns: [
+      { singular: 'comment', plural: 'comments' },
+      { singular: 'issue comment', plural: 'issue comments' },
+    ],
+    creationVerbs: ['posted', 'added', 'left', 'written', 'made'],
+    textFields: ['body'],
+    fields: {
+      body: { field: 'body', kind: 'text' },
+      text: { field: 'body', kind: 'text' },
+      author: { field: 'user', kind: 'text', phrases: ['by'] },
+    },
+    links: [{ to: 'issues', ...ON_THREAD }, { to: 'pulls', ...ON_THREAD }, IN_REPO],
+  },
+});
+
+export type Comment = RowOf<typeof comments>;
