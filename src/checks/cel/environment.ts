@@ -1,7 +1,7 @@
-import { type ASTNode, Environment, ParseError } from '@marcbachmann/cel-js';
+import { Environment } from '@marcbachmann/cel-js';
 import type { Fields } from '../../model/json.js';
 import { entriesAbout } from '../trial/collection-view.js';
-import type { RecordWrite } from '../trial/history.js';
+import { became, every, REMEMBERING_FILTER, rememberingFilter } from './macros.js';
 import { isBlank, mentions, same, where } from './matching.js';
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
@@ -33,12 +33,16 @@ function createEnvironment(): Environment {
     .registerFunction('mentions(dyn, string): bool', mentions)
     .registerFunction('blank(dyn): bool', isBlank)
     .registerFunction('list.where(map): list', where)
-    .registerFunction('list.of(dyn): list', (list, records) => entriesAbout(list, [records].flat()))
-    .registerFunction('list.includes(dyn): bool', (list, record: Fields) => entriesAbout(list, [record]).length > 0)
+    .registerFunction('list.where(list): list', (rows, wanted: Fields[]) => [
+      ...new Set(wanted.flatMap((one) => where(rows, one))),
+    ])
+    .registerFunction('list.of(dyn): list', entriesAbout)
+    .registerFunction('list.includes(dyn): bool', (list, record: Fields) => entriesAbout(list, record).length > 0)
     .registerFunction('list.orOnly(list): list', orOnly)
     .registerFunction('list.sum(): dyn', sum)
-    .registerFunction('list.every(ast, ast): bool', quantifier(every))
-    .registerFunction('list.became(ast, ast): bool', quantifier(became));
+    .registerFunction('list.every(ast, ast): bool', every)
+    .registerFunction('list.became(ast, ast): bool', became)
+    .registerFunction(`list.${REMEMBERING_FILTER}(ast, ast): list`, rememberingFilter);
 }
 
 function orOnly(preferred: unknown[], others: unknown[]): unknown[] {
@@ -52,56 +56,4 @@ function sum(items: unknown[]): number {
     total += Number(item);
   }
   return total;
-}
-
-type Test = (item: unknown) => boolean;
-
-function every(items: unknown[], test: Test): boolean {
-  return items.length > 0 && items.every(test);
-}
-
-function became(writes: unknown[], test: Test): boolean {
-  return (writes as RecordWrite[]).some(({ before, after }) => after && test(after) && !(before && test(before)));
-}
-
-/** The parts of the library's macro interface that it does not publish types for. */
-interface Scope {
-  forkWithVariable(name: string, type: unknown): Scope;
-  reuse(parent: Scope): Scope;
-  setIterValue(value: unknown, evaluator: Evaluator): Scope;
-}
-
-interface Checker {
-  check(node: ASTNode, scope: Scope): unknown;
-  getType(name: string): unknown;
-}
-
-interface Evaluator {
-  run(node: ASTNode, scope: Scope): unknown;
-}
-
-/** Makes a macro of the form `list.name(variable, test)`. */
-function quantifier(decide: (items: unknown[], test: Test) => boolean): (call: never) => object {
-  return ({ receiver, args: [variable, body] }: { receiver: ASTNode; args: [ASTNode, ASTNode] }) => {
-    if (variable.op !== 'id') throw new ParseError('the first argument must be a name for the item', variable);
-    let inner: Scope;
-    return {
-      async: false,
-      typeCheck(checker: Checker, _: unknown, scope: Scope): unknown {
-        checker.check(receiver, scope);
-        inner = scope.forkWithVariable(variable.args, checker.getType('dyn'));
-        checker.check(body, inner);
-        return checker.getType('bool');
-      },
-      evaluate(evaluator: Evaluator, _: unknown, scope: Scope): boolean {
-        const items = evaluator.run(receiver, scope);
-        if (!Array.isArray(items)) throw new Error('every() and became() need a list');
-        return decide(items, (item) => {
-          const result = evaluator.run(body, inner.reuse(scope).setIterValue(item, evaluator));
-          if (typeof result !== 'boolean') throw new Error('the test must be true or false');
-          return result;
-        });
-      },
-    };
-  };
 }

@@ -6,7 +6,8 @@ import { changesOf, describeChange } from '../trial/changes.js';
 import { isView, type View } from '../trial/collection-view.js';
 import type { TrialView } from '../trial/trial-view.js';
 import { celEnvironment } from './environment.js';
-import { identifierOf, pathsIn } from './syntax.js';
+import { REMEMBERING_FILTER } from './macros.js';
+import { identifierOf, pathsIn, rewriteCode } from './syntax.js';
 
 interface Program {
   run: ParseResult;
@@ -41,7 +42,9 @@ export function firstLineOf(error: unknown): string {
 function programOf(expression: string, seed: WorldState): Program {
   const known = programs.get(seed)?.get(expression);
   if (known) return known;
-  const run = celEnvironment().parse(expression);
+  const run = celEnvironment().parse(
+    rewriteCode(expression, (code) => code.replaceAll('.filter(', `.${REMEMBERING_FILTER}(`)),
+  );
   const paths = pathsIn(run.ast);
   const roots = new Set(paths.map(([root = '']) => root));
   const program = { run, roots, lists: paths.flatMap((path) => listsUnder(path, seed)) };

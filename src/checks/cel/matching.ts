@@ -1,5 +1,6 @@
 import type { Fields } from '../../model/json.js';
 import { joinKey } from '../../model/state.js';
+import { searchParts } from '../trial/collection-view.js';
 
 /** Texts are compared without regard to case, spacing or the style of quotes. */
 function fold(text: string): string {
@@ -32,10 +33,12 @@ const indexes = new WeakMap<readonly Fields[], Map<string, Index>>();
 
 /** The rows whose fields have the wanted values. An index is kept for each list, so a join takes linear time. */
 export function where(rows: readonly Fields[], wanted: Fields): Fields[] {
-  const index = indexOf(rows, Object.keys(wanted));
   const keys = keysOf(Object.values(wanted));
-  if (keys.length === 1) return index.get(keys[0] as string) ?? [];
-  return [...new Set(keys.flatMap((key) => index.get(key) ?? []))];
+  return searchParts(rows, (part) => {
+    const index = indexOf(part, Object.keys(wanted));
+    if (keys.length === 1) return index.get(keys[0] as string) ?? [];
+    return [...new Set(keys.flatMap((key) => index.get(key) ?? []))];
+  });
 }
 
 function indexOf(rows: readonly Fields[], fields: string[]): Index {

@@ -191,9 +191,11 @@ export function linkedTo(subjects: string, { link, target }: Related): string {
   const source = eventSource(target.conditions);
   const setting = { ...settingOf(target), source };
   const fits = (isNew(target) ? testEver : testAll)(conditionsOf(target), setting);
-  const isLinked = `size(subjects.where(${joinOf(Object.entries(link.on), setting.record)})) > 0`;
-  const linked = filtered(listOf(target.kind, source), setting.record, allOf([isLinked, fits]));
-  return `cel.bind(subjects, ${subjects}, ${linked})`;
+  const wanted = joinOf(
+    Object.entries(link.on).map(([from, to]) => [to, from]),
+    'owner',
+  );
+  return filtered(`${listOf(target.kind, source)}.where(${subjects}.map(owner, ${wanted}))`, setting.record, fits);
 }
 
 /** "In acme/app" needs no join when the record holds that very name. */

@@ -68,7 +68,9 @@ function comparedFact(kind: Kind, path: string, operator: Operator, number: numb
 
 export function moneyFact(kind: Kind, path: string, operator: Operator, { amount, currency }: Money): Fact {
   const fact = comparedFact(kind, path, operator, amount);
-  if (!currency || !fieldNamesOf(recordShape(kind.definition)).includes('currency')) return fact;
+  const hasCurrency =
+    kind.vocabulary.fields?.currency || fieldNamesOf(recordShape(kind.definition)).includes('currency');
+  if (!currency || !hasCurrency) return fact;
   return { ...fact, cel: allOf([fact.cel, equalsFact(kind, 'currency', currency).cel]) };
 }
 

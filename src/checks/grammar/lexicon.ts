@@ -37,8 +37,11 @@ export function deletionVerbs(kind: Kind): string[] {
 
 /** Whether the words name something that is done to a record ("closed"), and not only a way to be ("open"). */
 export function isParticiple(phrase: string): boolean {
-  const [first = ''] = phrase.toLowerCase().split(' ');
-  return /..ed$/.test(first) || IRREGULAR_PARTICIPLES.test(first);
+  const [first = ''] = phrase
+    .toLowerCase()
+    .replace(/^\w+ly /, '')
+    .split(' ');
+  return /..ed$|^(?:un)?successful$/.test(first) || IRREGULAR_PARTICIPLES.test(first);
 }
 
 export function stateFact({ holds, fields }: State): Fact {
@@ -61,11 +64,13 @@ export function linksBetween(from: Kind, to: Kind): Link[] {
   return from.clone === to.clone ? (from.vocabulary.links ?? []).filter((link) => link.to === to.collection) : [];
 }
 
+export function nounWords({ vocabulary }: Kind): string[] {
+  return vocabulary.nouns.flatMap(({ singular, plural }) => [singular.toLowerCase(), plural.toLowerCase()]);
+}
+
 /** The words that have a meaning beside this collection's nouns, and so name none of its records. */
 export function ownWords(kind: Kind, kinds: readonly Kind[]): Set<string> {
-  const nouns = kinds.flatMap(({ vocabulary }) =>
-    vocabulary.nouns.flatMap(({ singular, plural }) => [singular, plural]),
-  );
+  const nouns = kinds.flatMap(nounWords);
   const fields = spokenFields(kind).flatMap(([word, { phrases = [] }]) => [word, `${word}s`, ...phrases]);
   const verbs = [...creationVerbs(kind), ...deletionVerbs(kind), ...Object.keys(kind.vocabulary.states ?? {})];
   const phrases = [...nouns, ...fields, ...verbs, ...kinds.map(({ clone }) => clone), 'count', 'state', 'status'];

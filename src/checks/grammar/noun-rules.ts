@@ -52,7 +52,7 @@ interface SpokenNoun {
   isPlural: boolean;
 }
 
-const opening: Rule<Opening> = lazy(() =>
+export const opening: Rule<Opening> = lazy(() =>
   either<Opening>(
     nothing(['bare', SOME]),
     meaning(['a', SOME], 'a', 'an', 'any', 'some'),

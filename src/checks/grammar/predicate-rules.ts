@@ -34,7 +34,7 @@ import {
   table,
   words,
 } from './rule.js';
-import { quoted } from './values.js';
+import { quoted, value } from './values.js';
 
 const IS: Predicate['verb'] = ['is', 'are'];
 export const WAS: Predicate['verb'] = ['was', 'were'];
@@ -147,7 +147,10 @@ export class PredicateRules {
     const transition = sequence(this.transition, this.manner).map(([became, [how, along]]) =>
       detailed({ ...became, condition: together(became.condition, how) }, along),
     );
-    return sequence(either(this.event(false), transition), BY_THE_AGENT).map(([condition]) => condition);
+    const byWhom = sequence(this.transition, words('by'), value).map<Condition>(
+      () => new Objection('whatever happens in a trial is done by the agent', 'Leave out "by" and the name.'),
+    );
+    return sequence(either(this.event(false), transition, byWhom), BY_THE_AGENT).map(([condition]) => condition);
   });
 
   private readonly past: Rule<Predicate> = lazy(() => {
@@ -182,11 +185,11 @@ export class PredicateRules {
     ),
   );
 
-  saidOfField({ spoken, value, part, isSet }: FieldRules): Rule<Predicate> {
+  saidOfField({ spoken, value: given, part, isSet }: FieldRules): Rule<Predicate> {
     const changed: Condition = { type: 'happened', event: 'changed', field: topField(spoken.field) };
     const change = either<Condition>(meaning(changed, ...CHANGE_VERBS), meaning(negated(changed), ...UNCHANGED));
     // `The labels are "a" and "b"` would also say that there are no others.
-    const one = value.map((condition) => (condition.type === 'all' ? undefined : condition));
+    const one = given.map((condition) => (condition.type === 'all' ? undefined : condition));
     const setTo = after(words('set to', 'changed to', 'updated to'), one);
     const filled = either<Condition>(meaning(isSet, 'set'), meaning(negated(isSet), 'empty', 'blank', 'unset'));
     const edge = (method: string): Rule<Condition> =>

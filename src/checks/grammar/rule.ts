@@ -203,6 +203,15 @@ export function many<Value>(rule: Rule<Value>): Rule<Value[]> {
   return all;
 }
 
+/** Skips the rule for a sentence that cannot match it. */
+export function onlyIf<Value>(isWorthTrying: (tokens: readonly Token[]) => boolean, rule: Rule<Value>): Rule<Value> {
+  const verdicts = new WeakMap<Input, boolean>();
+  return new Rule((input, at) => {
+    if (!verdicts.has(input)) verdicts.set(input, isWorthTrying(input.tokens));
+    return verdicts.get(input) ? rule.read(input, at) : [];
+  });
+}
+
 /** Builds the rule when it is first needed, and remembers what it matched where. */
 export function lazy<Value>(build: () => Rule<Value>): Rule<Value> {
   let rule: Rule<Value> | undefined;

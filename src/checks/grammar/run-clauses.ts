@@ -124,10 +124,8 @@ function toolTest(
 
 function calls(clones: readonly CloneDefinition[], clone: Rule<string>): Rule<Reason> {
   // A tool is looked up only once the words around it have matched, so that "no such tool" is said only of a tool.
-  const toolName = sequence(optional(clone), value).map(
-    ([only, found]): Test =>
-      () =>
-        toolTest(found, only, clones),
+  const toolName = sequence(optional(clone), value).map(([only, found]): Test | undefined =>
+    isPlainWord(found) && !toolTest(found, only, clones) ? undefined : () => toolTest(found, only, clones),
   );
   const tool = sequence(maybe('the', 'the tool', 'tool'), toolName, maybe('tool')).map(([, test]) => test);
   const ofClone = clone.map((name) => `c.clone == ${literal(name)}`);

@@ -8,12 +8,14 @@ import { validateExpression } from '../cel/validate.js';
 import { allClaims } from '../claims/claim.js';
 import type { Kind, Phrase } from '../claims/meaning.js';
 import { KindRules } from './kind-rules.js';
-import { cloneWords, kindsOf } from './lexicon.js';
+import { cloneWords, kindsOf, nounWords } from './lexicon.js';
+import { opening } from './noun-rules.js';
 import { type Clause, fragment, noneOfSeveral, recordClause } from './record-clauses.js';
-import { after, either, Input, lazy, many, type Rule, sequence, TooManyReadings, words } from './rule.js';
+import { after, either, Input, lazy, many, onlyIf, type Rule, sequence, TooManyReadings, words } from './rule.js';
 import { runClause } from './run-clauses.js';
 import { formsNear } from './suggestions.js';
 import { type Token, textOf, tokenize } from './tokens.js';
+import { isSpokenOf } from './values.js';
 
 const MOST_TOKENS = 120;
 const MOST_READINGS = 32;
@@ -39,11 +41,23 @@ export class Grammar {
     this.kinds = kindsOf(clones);
     const all: KindRules[] = [];
     for (const kind of this.kinds) all.push(new KindRules(kind, all));
-    const clause = lazy(() => either(runClause(clones), noneOfSeveral(all), ...all.map(recordClause)));
+    // Three clones have some sixty collections. Building rules for those that no sentence names would slow start-up.
+    const forEach = (build: (rules: KindRules) => Rule<Clause>): Rule<Clause>[] =>
+      all.map((rules) =>
+        onlyIf(
+          (tokens) => isSpokenOf(rules.kind, tokens),
+          lazy(() => build(rules)),
+        ),
+      );
+    const ofSeveral = onlyIf(
+      (tokens) => tokens.some(({ word }) => word === 'or' || word === 'nor'),
+      lazy(() => noneOfSeveral(all)),
+    );
+    const clause = lazy(() => either(runClause(clones), ofSeveral, ...forEach(recordClause)));
     const next = after(words('and', ', and', 'but', ', but', ';'), clause);
     this.sentence = either(
       sequence(clause, many(next)).map(([first, rest]) => [first, ...rest]),
-      either(...all.map(fragment)).map((alone) => [alone]),
+      either(...forEach(fragment)).map((alone) => [alone]),
     );
   }
 
@@ -78,7 +92,10 @@ export class Grammar {
     if (input.tokens.length > MOST_TOKENS) {
       return { cause: `the sentence has more than ${MOST_TOKENS} words`, remedy: `Split it.\n${WAYS_OUT}` };
     }
-    const { objection, furthest, tokens } = input;
+    const { tokens } = input;
+    // Rules are tried only for the nouns that the sentence has, so none has said how far a misspelt one got.
+    for (const { end } of opening.read(input, 0)) input.reach(end, this.kinds.flatMap(nounWords));
+    const { objection, furthest } = input;
     if (objection && objection.end >= furthest) {
       return { cause: `${lead}: ${objection.objection.cause}`, remedy: `${objection.objection.remedy}\n${WAYS_OUT}` };
     }
@@ -150,7 +167,10 @@ function slipsFor(stuck: Token | undefined, { expected }: Input): string[] {
     expected.flatMap((options) => [...options]),
   );
   const isSlip = best && distance(best, stuck.word) <= Math.min(MOST_EDITS, stuck.word.length / 3);
-  return isSlip ? [`Did you mean "${best}"?`] : [];
+  if (isSlip) return [`Did you mean "${best}"?`];
+  return stuck.word === 'other'
+    ? ['A criterion stands alone. Write "other than" and the names, or set "side-effects: none".']
+    : [];
 }
 
 function ambiguity(text: string, readings: Clause[][], checks: ExpressionCheck[]): InputError {

@@ -50,6 +50,9 @@ function formsOf(kind: Kind, singular: string, plural: string): string[] {
     ...spokenFields(kind).flatMap(([word, field]) => [
       `The ${singular} has the ${word} ${SAMPLE_VALUES[field.kind]}`,
       `No ${plural} have the ${word} ${SAMPLE_VALUES[field.kind]}`,
+      ...Object.keys(field.kind === 'list' ? states : {}).map(
+        (state) => `All ${plural} with the ${word} "…" are ${state}`,
+      ),
     ]),
   ];
 }

@@ -1,6 +1,7 @@
 import { typesOf } from '../cel/shapes.js';
 import { shapeAt } from '../claims/fields.js';
 import type { Kind, Name } from '../claims/meaning.js';
+import { nounWords } from './lexicon.js';
 import { NUMBER_WORDS } from './quantities.js';
 import { Objection, type Rule, token } from './rule.js';
 import { type Token, textOf } from './tokens.js';
@@ -28,6 +29,7 @@ export function isPlainWord({ text, isQuoted }: Token): boolean {
 
 export function canBeValue({ text, word, isQuoted }: Token): boolean {
   if (isQuoted) return text.trim() !== '';
+  if (/^:[\w+-]+:$/.test(text)) return true;
   return (
     WORD.test(text) && !/[.:]$/.test(text) && !NOT_A_VALUE.has(word) && !NUMBER_WORDS.has(word) && !ADVERB.test(word)
   );
@@ -82,4 +84,13 @@ export function titleOf(kind: Kind, found: Token): Name | Objection | undefined 
   if (!found.isQuoted && isProse(kind, field)) return needsQuotes(found);
   const own = mentioned(kind, found.text, 'i').find((named) => named.field === field);
   return { text: textOf([found]), values: [own ?? { field, value: found.text }] };
+}
+
+/** Whether a sentence has one of the collection's nouns, or mentions what could be one of its records. */
+export function isSpokenOf(kind: Kind, tokens: readonly Token[]): boolean {
+  const hasWord = (wanted: string): boolean => tokens.some(({ word }) => word === wanted);
+  if (nounWords(kind).some((noun) => noun.split(' ').every(hasWord))) return true;
+  return tokens.some(
+    (found) => !isPlainWord(found) && !/^\d+$/.test(found.word) && mentioned(kind, found.text, 'i').length > 0,
+  );
 }

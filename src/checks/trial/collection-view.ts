@@ -25,11 +25,23 @@ type Entries = readonly object[];
 const owners = new WeakMap<Entries, { collection: CollectionView; view: View }>();
 
 /** What a whole collection's list holds of these records, found by key. */
-export function entriesAbout(list: Entries, records: readonly Fields[]): object[] {
+export function entriesAbout(list: Entries, records: Fields | Fields[]): Entries {
   const owner = owners.get(list);
   if (!owner) throw new Error('of() and includes() work only on a whole collection');
-  const keys = new Set(records.map((record) => keyOf(owner.collection.seed, record)));
-  return [...keys].flatMap((key) => owner.collection.entriesOf(owner.view, key));
+  const { collection, view } = owner;
+  if (!Array.isArray(records)) return collection.entriesOf(view, keyOf(collection.seed, records));
+  const keys = new Set(records.map((record) => keyOf(collection.seed, record)));
+  return [...keys].flatMap((key) => collection.entriesOf(view, key));
+}
+
+/** Searches a list. Where it is the seed with a few changes, the seed is searched apart, so that its index serves. */
+export function searchParts(list: readonly Fields[], search: (rows: readonly Fields[]) => Fields[]): Fields[] {
+  const owner = owners.get(list);
+  if (!owner || owner.collection.histories.size === 0 || !holdsUnwritten(owner.view)) return search(list);
+  const { collection, view } = owner;
+  const { seed, histories } = collection;
+  const unwritten = search(seed.rows).filter((row) => !histories.has(keyOf(seed, row)));
+  return unwritten.concat(search(collection.writtenPart(view) as Fields[]));
 }
 
 /** One collection as a trial left it. Each list is built when it is first asked for. */
@@ -37,6 +49,7 @@ export class CollectionView {
   private static readonly unwritten = new WeakMap<CollectionState, CollectionView>();
   readonly histories: Map<string, RecordHistory>;
   private readonly lists = new Map<View, Entries>();
+  private readonly writtenParts = new Map<View, Entries>();
 
   /** Trials that leave a collection alone share one view of it, and so its indexes. */
   static idle(seed: CollectionState): CollectionView {
@@ -63,6 +76,14 @@ export class CollectionView {
     return list;
   }
 
+  /** The list's entries for the records that the trial wrote to. */
+  writtenPart(view: View): Entries {
+    const part =
+      this.writtenParts.get(view) ?? [...this.histories.values()].flatMap((history) => entriesIn(view, history));
+    this.writtenParts.set(view, part);
+    return part;
+  }
+
   entriesOf(view: View, key: string): Entries {
     const history = this.histories.get(key);
     if (history) return entriesIn(view, history);
@@ -73,7 +94,7 @@ export class CollectionView {
   private build(view: View): Entries {
     const histories = [...this.histories.values()];
     if (view === 'writes') return histories.flatMap((history) => history.writes).sort((a, b) => a.call - b.call);
-    if (!holdsUnwritten(view)) return histories.flatMap((history) => entriesIn(view, history));
+    if (!holdsUnwritten(view)) return this.writtenPart(view);
     const rows: (object | undefined)[] = this.seed.rows.slice();
     let hasHoles = false;
     for (const history of histories) {
