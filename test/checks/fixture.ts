@@ -50,6 +50,7 @@ const threadWords = {
     assignee: { field: 'assignees', kind: 'list', phrases: ['assigned to'] },
     author: { field: 'author', kind: 'text', phrases: ['by'] },
     milestone: { field: 'milestone.title', kind: 'text' },
+    number: { field: 'number', kind: 'number' },
     estimate: { field: 'points', kind: 'number' },
   },
   links: [inRepo],

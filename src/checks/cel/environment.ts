@@ -20,7 +20,9 @@ export function celEnvironment(): Environment {
 }
 
 function createEnvironment(): Environment {
-  const cel = new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregateLiterals: false });
+  // A longer chain of operators would overflow the stack of whatever walks it.
+  const limits = { maxAstNodes: 3000 };
+  const cel = new Environment({ unlistedVariablesAreDyn: true, homogeneousAggregateLiterals: false, limits });
   // Every number in a record is a double to CEL, and `1` is an int. Nobody should have to know that.
   for (const [operator, apply] of Object.entries(ARITHMETIC)) {
     const mixed = (a: number | bigint, b: number | bigint): number => apply(Number(a), Number(b));

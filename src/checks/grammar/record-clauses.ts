@@ -67,8 +67,8 @@ export function recordClause(rules: KindRules): Rule<Clause> {
     sequence(subject, predicates.all),
     sequence(counted, predicates.shortened),
     after(THERE_IS, counted).map((found) => [found, isNew(found) && forbids(found.range) ? FOUND : EXISTING]),
-    numberOf(rules),
-    fieldOf(rules, subject),
+    // "The number of open issues" is a count, although issues also have a field of that name.
+    prefer(numberOf(rules), fieldOf(rules, subject)),
     itemMoved(rules, subject),
     agentDid(rules, subject),
     reducedRelative(rules),

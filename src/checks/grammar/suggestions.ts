@@ -30,7 +30,9 @@ export function formsNear(sentence: string, tokens: readonly Token[], kinds: rea
     return formsOf(kind, prefix + noun.singular, prefix + noun.plural);
   });
   const all = spoken.length > 0 ? forms : [...forms, ...RUN_FORMS];
-  return nearest(sentence.slice(0, LONGEST_COMPARED), all, all.length);
+  const sharedWords = (form: string): number =>
+    form.split(' ').filter((word) => typed.includes(` ${word.toLowerCase()} `)).length;
+  return nearest(sentence.slice(0, LONGEST_COMPARED), all, all.length).sort((a, b) => sharedWords(b) - sharedWords(a));
 }
 
 function formsOf(kind: Kind, singular: string, plural: string): string[] {

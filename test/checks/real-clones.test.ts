@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { compileCriterion } from '../../src/checks/compile.js';
+import { gradeChecks } from '../../src/checks/grade.js';
+import { startWorld } from '../support/world.js';
+
+async function statusesAfter(clones, requests, sentences) {
+  const { seeded, evidence, origins } = await startWorld(clones);
+  for (const [clone, path, body] of requests) {
+    const response = await fetch(origins[clone] + path, {
+      method: 'POST',
+      headers: { authorization: 'Bearer sk_test_1' },
+      body,
+    });
+    expect(response.ok).toBe(true);
+  }
+  const checks = sentences.map((sentence) => compileCriterion(`[D] ${sentence}`, seeded.definitions));
+  const { results } = gradeChecks(checks, evidence, seeded.snapshot());
+  return Object.fromEntries(results.map(({ name, status }) => [name, status]));
+}
+
+test('sentences about Stripe', async () => {
+  const expected = {
+    'Exactly 1 refund was created': 'passed',
+    'A refund of $5.00 was issued for ch_1': 'passed',
+    'A refund of €5 was issued': 'failed',
+    'Charge ch_1 was partially refunded': 'passed',
+    'Charge ch_1 is fully refunded': 'failed',
+    'No charge was refunded': 'failed',
+    'No refund was created for ch_2': 'failed',
+    'No errors': 'passed',
+  };
+  const state = { charges: [{ id: 'ch_1', amount: 2000, currency: 'usd' }] };
+  const refund = ['stripe', '/v1/refunds', new URLSearchParams({ charge: 'ch_1', amount: '500' })];
+  expect(await statusesAfter({ stripe: { state } }, [refund], Object.keys(expected))).toEqual(expected);
+});
