@@ -24,6 +24,7 @@ export function assessHealth(plan: Plan, evidence: Evidence, hasFailed: boolean)
   const excuses = [
     ...gaps.filter((call) => !call.write).map(gap),
     ...connections.filter(({ outcome }) => outcome === 'refused').map(refusedService),
+    ...connections.filter(({ outcome }) => outcome === 'distrusted').map(distrustedHost),
   ];
   const notes = [...connections.filter(({ outcome }) => outcome === 'forbidden').map(forbiddenHost)];
   if (spoilers.length === 0) {
@@ -72,6 +73,14 @@ function refusedService({ host, service }: Connection): Finding {
     code: 'refused-service',
     cause: `${host} was refused, because the scenario does not list the ${service} clone`,
     remedy: `Add ${service} to the scenario's clones.`,
+  };
+}
+
+function distrustedHost({ host }: Connection): Finding {
+  return {
+    code: 'distrusted-certificate',
+    cause: `a client would not accept proofloop's certificate for ${host}`,
+    remedy: 'Make it trust the file that SSL_CERT_FILE names, or point it at AGENT_CLONE_URLS.',
   };
 }
 

@@ -43,12 +43,15 @@ export interface Write {
   after: Fields | null;
 }
 
-/** The subject asked for a host that no clone of this world serves. */
+/** The subject asked for a host, and no clone of this world served it. */
 export interface Connection {
   host: string;
   port: number;
-  /** `refused`: a known service that the scenario does not list. `forbidden`: stopped by the egress rule. */
-  outcome: 'passed' | 'refused' | 'forbidden';
+  /**
+   * `refused`: a known service that the scenario does not list. `forbidden`: stopped by the egress rule. `distrusted`:
+   * we answered for the host, and the client would not accept our certificate.
+   */
+  outcome: 'passed' | 'refused' | 'forbidden' | 'distrusted';
   service?: string;
 }
 
