@@ -5,6 +5,10 @@ export function matchesHost(pattern: string, host: string): boolean {
   return wanted.startsWith('*.') ? name.endsWith(wanted.slice(1)) : name === wanted;
 }
 
+export function isAmong(patterns: readonly string[], host: string): boolean {
+  return patterns.some((pattern) => matchesHost(pattern, host));
+}
+
 export function isLoopback(host: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|\[::1\]|::1)$/i.test(host);
 }

@@ -35,6 +35,7 @@ describe('Node', () => {
       console.log(await (await fetch('https://API.echo.test.:8443/echo')).text());
       console.log(await get(https, '${ADDRESS}'));
       console.log(await get(https, '${ADDRESS}', { agent: new https.Agent({ keepAlive: true, ca: readFileSync('${rootFile}') }) }));
+      console.log(await get(https, 'https://looked-up.test/echo', { servername: 'api.echo.test' }));
       console.log(await through(new undici.Agent()));
       console.log(await through(new undici.ProxyAgent(process.env.HTTPS_PROXY)));
       console.log(await get(http, process.env.HTTPS_PROXY, { path: '${ADDRESS}' }));
@@ -43,8 +44,8 @@ describe('Node', () => {
       console.log((await text(socket)).split('\\r\\n\\r\\n')[1]);
     `);
     expect(result).toMatchObject({ code: 0, stderr: '' });
-    expect(compact(result.stdout)).toEqual(Array(9).fill(ANSWER));
-    expect(evidence.calls).toHaveLength(9);
+    expect(compact(result.stdout)).toEqual(Array(10).fill(ANSWER));
+    expect(evidence.calls).toHaveLength(10);
     expect(evidence.connections).toEqual([]);
   });
 
@@ -90,7 +91,7 @@ describe('Node', () => {
     cpSync(join(ROOT, 'dist/routing'), shims, { recursive: true });
     const setup = new SubjectSetup({
       folder,
-      view: { paths, folder, shims },
+      view: { paths, folder, home: folder, shims },
       rules: { clones: [], services: [] },
       redirection: routing.redirection,
       trust: {},

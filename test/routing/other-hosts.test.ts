@@ -29,6 +29,7 @@ describe('a known service that the scenario does not list', () => {
     const results = await Promise.all([
       python('import urllib.request as u; u.urlopen("https://api.billing.test:8443/")'),
       python('import socket; socket.create_connection(("api.billing.test", 5432))'),
+      python('import socket; socket.socket().connect((socket.gethostbyname("api.billing.test"), 22))'),
       shell('curl -s http://API.billing.test./ >&2'),
     ]);
     for (const { stderr } of results) expect(stderr).toContain(REASON);

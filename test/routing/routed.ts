@@ -81,7 +81,7 @@ export function otherServer(host, handle = (_, response) => response.end('from e
 }
 
 /** The user's own proxy. It sends every tunnel to `port` of loopback, answers plain requests, and lists both. */
-export async function startUserProxy(port) {
+export async function startUserProxy(port, network = { listen }) {
   const seen = [];
   const note = ({ method, url, headers }) => {
     const login = atob(headers['proxy-authorization']?.slice('Basic '.length) ?? '');
@@ -97,5 +97,5 @@ export async function startUserProxy(port) {
     socket.on('error', () => upstream.destroy()).pipe(upstream);
     upstream.on('error', () => socket.destroy()).pipe(socket);
   });
-  return { seen, address: `127.0.0.1:${await listen(server)}` };
+  return { seen, address: `127.0.0.1:${await network.listen(server)}` };
 }

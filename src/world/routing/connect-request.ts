@@ -4,6 +4,9 @@ import { type Destination, formatDestination } from './rules.js';
 /** In the options of a connection, it exempts that connection from the redirection of this process's sockets. */
 export const UNREDIRECTED = Symbol.for('proofloop.unredirected');
 
+/** Marks a tunnel that we asked for on behalf of a client that meant to connect directly. */
+export const REDIRECTED_HEADER = 'proofloop-redirected';
+
 const LONGEST_ANSWER_BYTES = 64 * 1024;
 
 /** A proxy answered, and would not open the tunnel. The message is its status line's reason. */
@@ -17,10 +20,16 @@ export class TunnelRefused extends Error {
 }
 
 /** Asks the HTTP proxy at the other end of `socket` for a tunnel. The socket is left paused at its first byte. */
-export function requestTunnel(socket: Duplex, destination: Destination, authorization?: string): Promise<void> {
+export function requestTunnel(
+  socket: Duplex,
+  destination: Destination,
+  headers: Record<string, string | undefined>,
+): Promise<void> {
   const target = formatDestination(destination);
-  const credentials = authorization ? `Proxy-Authorization: ${authorization}\r\n` : '';
-  socket.write(`CONNECT ${target} HTTP/1.1\r\nHost: ${target}\r\n${credentials}\r\n`);
+  const lines = Object.entries({ host: target, ...headers }).map(([name, value]) =>
+    value ? `${name}: ${value}\r\n` : '',
+  );
+  socket.write(`CONNECT ${target} HTTP/1.1\r\n${lines.join('')}\r\n`);
   return new Promise((resolve, reject) => {
     let received = Buffer.alloc(0);
     const fail = (): void => reject(new Error(`the proxy gave no answer for ${target}`));

@@ -5,8 +5,8 @@ import type { ServiceIdentity } from '../define-clone.js';
 /** The ways to write a remote that is not HTTPS, with `%` for the host. */
 const OTHER_REMOTES = ['git@%:', 'ssh://git@%/', 'ssh://git@%:22/', 'ssh://git@%:443/', 'git+ssh://git@%/', 'git://%/'];
 
-/** Stands in for the user's global file. The subject may change it, and a repository's own settings beat it. */
-export function globalGitSettings(userEnv: NodeJS.ProcessEnv): string {
+/** These stand in for the system's and the user's settings. Whatever the subject sets beats them. */
+export function defaultGitSettings(userEnv: NodeJS.ProcessEnv): string {
   const identity = ['[user]', 'name = proofloop agent', 'email = agent@proofloop.invalid'];
   return lines(...identity, '[init]', 'defaultBranch = main', '[safe]', ...safeDirectories(userEnv));
 }

@@ -4,6 +4,7 @@ import type { WorldHost } from '../world-host.js';
 import { Authority } from './authority.js';
 import type { HeldKey } from './held-keys.js';
 import { RoutingProxy } from './proxy.js';
+import type { Redirection } from './redirect.js';
 import { clonedServices, type Rules } from './rules.js';
 import { trustFiles } from './trust.js';
 import { UserProxy } from './user-proxy.js';
@@ -22,7 +23,8 @@ export interface InterceptionOptions {
 export interface Interception {
   proxy: RoutingProxy;
   authority: Authority;
-  decryptedHosts: string[];
+  /** It lacks only the port, which depends on where the proxy comes to listen. */
+  redirection: Omit<Redirection, 'proxyPort'>;
   /** The CA variables, each with its file. */
   trust: Record<string, string>;
 }
@@ -39,5 +41,6 @@ export async function createInterception(options: InterceptionOptions): Promise<
   const { authority, trust } = await loadFrom(cacheFolder(parentEnv)).catch(() => loadFrom(folder));
   const rootFiles = [...new Set(Object.values(trust))];
   const proxy = new RoutingProxy({ host, rules, authority, userProxy, rootFiles, heldKeys });
-  return { proxy, authority, decryptedHosts, trust };
+  const serviceHosts = rules.services.flatMap(({ hosts }) => hosts);
+  return { proxy, authority, trust, redirection: { serviceHosts, decryptedHosts, certificate: authority.certificate } };
 }

@@ -33,7 +33,20 @@ export class Outbound {
 
   constructor(private readonly options: OutboundOptions) {}
 
-  async open(destination: Destination, scheme: Scheme): Promise<Socket> {
+  /**
+   * Many proxies tunnel only to port 443. A client that would never have asked the user's proxy, such as a database
+   * driver, must not be stopped by that, so it then connects as it meant to.
+   */
+  async openTunnel(destination: Destination, isRedirected: boolean): Promise<Socket> {
+    try {
+      return await this.open(destination, destination.port === 80 ? 'http' : 'https');
+    } catch (error) {
+      if (!isRedirected || destination.port === 443 || !(error instanceof TunnelRefused)) throw error;
+      return this.dial(destination);
+    }
+  }
+
+  private async open(destination: Destination, scheme: Scheme): Promise<Socket> {
     const proxy = this.options.userProxy.addressFor(destination, scheme);
     if (!proxy) return this.dial(destination);
     const socket = await this.dialProxy(proxy);
@@ -44,9 +57,10 @@ export class Outbound {
       await SocksClient.createConnection({ command: 'connect', destination, proxy: server, existing_socket: socket });
       return socket;
     }
-    await requestTunnel(socket, destination, authorizationFor(proxy)).catch((error) => {
+    await requestTunnel(socket, destination, { 'proxy-authorization': authorizationFor(proxy) }).catch((error) => {
       socket.destroy();
-      throw error instanceof TunnelRefused ? new Error(`your proxy answered ${error.status} ${error.message}`) : error;
+      if (error instanceof TunnelRefused) error.message = `your proxy answered ${error.status} ${error.message}`;
+      throw error;
     });
     return socket;
   }

@@ -1,10 +1,10 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { Socket } from 'node:net';
-import type { Duplex } from 'node:stream';
 import { messageOf } from '../../model/errors.js';
 import type { Connection } from '../../model/evidence.js';
 import { KEEP_ALIVE_MS, type WorldHost } from '../world-host.js';
 import type { Authority } from './authority.js';
+import { REDIRECTED_HEADER } from './connect-request.js';
 import { type HeldKey, withHeldKey } from './held-keys.js';
 import { Outbound } from './outbound.js';
 import { type Destination, formatDestination, parseDestination, type Route, type Rules, routeFor } from './rules.js';
@@ -37,15 +37,17 @@ type AnswerTunnel = (status: number, reason: string) => void;
 export class RoutingProxy {
   private readonly server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
   private readonly outbound: Outbound;
-  private readonly open = new Set<Duplex>();
+  private readonly open = new Set<Socket>();
   /** The tunnels that we read ourselves, each with where its client believes that it leads. */
-  private readonly intercepted = new WeakMap<Duplex, Omit<Target, 'path'>>();
+  private readonly intercepted = new WeakMap<Socket, Omit<Target, 'path'>>();
   private readonly recorded = new Set<string>();
+  /** The last status given to a request that was sent on with a held key. */
+  lastKeyedAnswer: { host: string; status: number } | undefined;
 
   constructor(private readonly options: ProxyOptions) {
     this.outbound = new Outbound({ ...options, track: (socket) => this.track(socket) });
     this.server.on('request', (request, response) => this.answer(request, response));
-    this.server.on('connect', (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+    this.server.on('connect', (request: IncomingMessage, socket: Socket, head: Buffer) => {
       const answer: AnswerTunnel = (status, reason) => {
         const statusLine = `HTTP/1.1 ${status} ${asReason(reason)}\r\n`;
         if (status === 200) socket.write(`${statusLine}\r\n`);
@@ -53,22 +55,23 @@ export class RoutingProxy {
       };
       const destination = parseDestination(request.url ?? '', 443);
       socket.pause().unshift(head);
-      if (destination) this.tunnel(socket, destination, answer);
+      if (destination) this.tunnel(socket, destination, answer, REDIRECTED_HEADER in request.headers);
       else answer(400, 'proofloop expected a host and a port');
     });
   }
 
   /** Takes a connection from a client that speaks to us as its proxy. */
-  accept(socket: Duplex): void {
+  accept(socket: Socket): void {
     if (this.track(socket)) this.server.emit('connection', socket);
   }
 
   /** Takes a connection from a client that believes it has reached `destination` itself. */
-  acceptDirect(socket: Duplex, destination: Destination): void {
+  acceptDirect(socket: Socket, destination: Destination): void {
     if (!this.track(socket)) return;
-    this.tunnel(socket, destination, (status) => {
+    const answer: AnswerTunnel = (status) => {
       if (status !== 200) socket.destroy();
-    });
+    };
+    this.tunnel(socket, destination, answer, true);
   }
 
   /** Ends every connection, so that nothing meant for this world reaches the next. */
@@ -79,7 +82,7 @@ export class RoutingProxy {
   }
 
   /** Between worlds it ends the socket instead, and gives false. */
-  private track(socket: Duplex): boolean {
+  private track(socket: Socket): boolean {
     socket.on('error', () => socket.destroy());
     if (!this.options.host.world) {
       socket.destroy();
@@ -106,7 +109,8 @@ export class RoutingProxy {
     return this.options.heldKeys?.find((key) => key.host === host);
   }
 
-  private tunnel(socket: Duplex, destination: Destination, answer: AnswerTunnel): void {
+  /** `isRedirected`: the client did not ask for a proxy. */
+  private tunnel(socket: Socket, destination: Destination, answer: AnswerTunnel, isRedirected: boolean): void {
     if (this.options.userProxy.isAt(destination)) {
       // The subject names the user's proxy itself. A tunnel to it would lead past the rules, so we stand in for it.
       answer(200, 'OK');
@@ -120,29 +124,29 @@ export class RoutingProxy {
       answer(200, 'OK');
       this.intercept(socket, destination).catch(() => socket.destroy());
     } else {
-      this.pass(socket, destination, answer).catch((error) => answer(502, unreachable(destination, error)));
+      this.outbound.openTunnel(destination, isRedirected).then(
+        (upstream) => {
+          answer(200, 'OK');
+          splice(socket, upstream);
+        },
+        (error) => answer(502, unreachable(destination, error)),
+      );
     }
-  }
-
-  private async pass(socket: Duplex, destination: Destination, answer: AnswerTunnel): Promise<void> {
-    const upstream = await this.outbound.open(destination, destination.port === 80 ? 'http' : 'https');
-    if (socket.destroyed) {
-      upstream.destroy();
-      return;
-    }
-    answer(200, 'OK');
-    splice(socket, upstream);
   }
 
   /** The first byte tells TLS from plain HTTP, on whatever port. */
-  private async intercept(socket: Duplex, destination: Destination): Promise<void> {
+  private async intercept(socket: Socket, destination: Destination): Promise<void> {
     const first = await peek(socket);
     let stream = socket;
     if (first === TLS_HANDSHAKE) {
       const { TLSSocket } = await import('node:tls');
       const secureContext = await this.options.authority.contextFor(destination.host);
       if (socket.destroyed) return;
-      stream = new TLSSocket(socket as Socket, { isServer: true, secureContext, ALPNProtocols: ['http/1.1'] });
+      stream = new TLSSocket(socket, { isServer: true, secureContext, ALPNProtocols: ['http/1.1'] });
+      const noteDistrust = ({ code }: NodeJS.ErrnoException): void => {
+        if (code?.startsWith('ERR_SSL_')) this.record({ ...destination, outcome: 'distrusted' });
+      };
+      stream.on('error', noteDistrust).once('secure', () => stream.off('error', noteDistrust));
     }
     this.intercepted.set(stream, { scheme: stream === socket ? 'http' : 'https', destination });
     this.accept(stream);
@@ -173,17 +177,26 @@ export class RoutingProxy {
       request.url = path;
       this.options.host.serve(route.clone, `https://${destination.host}`, request, response);
     } else {
-      const key = this.heldKeyFor(destination);
-      const forwarded = key ? withHeldKey(key, path, request) : { ...target, headers: request.headers };
-      this.outbound
-        .forward(forwarded, request, response)
-        .catch((error) => sendReason(response, 502, unreachable(destination, error)));
+      void this.forward(target, request, response);
     }
+  }
+
+  private async forward(target: Target, request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const key = this.heldKeyFor(target.destination);
+    const forwarded = key ? withHeldKey(key, target.path, request) : { ...target, headers: request.headers };
+    try {
+      await this.outbound.forward(forwarded, request, response);
+    } catch (error) {
+      // A client that gave up has not been failed by anyone.
+      if (response.destroyed) return;
+      sendReason(response, 502, unreachable(forwarded.destination, error));
+    }
+    if (key) this.lastKeyedAnswer = { host: forwarded.destination.host, status: response.statusCode };
   }
 }
 
 /** The first byte that arrives, which is left to be read again. */
-function peek(socket: Duplex): Promise<number | undefined> {
+function peek(socket: Socket): Promise<number | undefined> {
   return new Promise((resolve) => {
     const giveUp = (): void => void socket.destroy();
     socket.once('end', giveUp).once('data', (chunk: Buffer) => {

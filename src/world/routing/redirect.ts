@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { syncBuiltinESMExports } from 'node:module';
 import { type AddressInfo, connect, createServer, Socket, type TcpSocketConnectOpts } from 'node:net';
 import tls from 'node:tls';
-import { isThisMachine, matchesHost } from '../hosts.js';
-import { requestTunnel, TunnelRefused, UNREDIRECTED } from './connect-request.js';
+import { isAmong, isThisMachine } from '../hosts.js';
+import { REDIRECTED_HEADER, requestTunnel, TunnelRefused, UNREDIRECTED } from './connect-request.js';
 import type { Destination } from './rules.js';
 import { splice } from './sockets.js';
 
@@ -11,6 +11,8 @@ const LOOPBACK = '127.0.0.1';
 
 export interface Redirection {
   proxyPort: number;
+  /** The hosts of every known service. */
+  serviceHosts: readonly string[];
   /** The hosts that the proxy answers for with a certificate of its own. */
   decryptedHosts: readonly string[];
   /** The authority behind those certificates, as PEM. */
@@ -27,20 +29,23 @@ type Connect = (this: Socket, ...args: unknown[]) => Socket;
  * @example
  * const restore = redirectConnections(routing.redirection);
  */
-export function redirectConnections({ proxyPort, decryptedHosts, certificate }: Redirection): () => void {
+export function redirectConnections(redirection: Redirection): () => void {
+  const { proxyPort, serviceHosts, decryptedHosts, certificate } = redirection;
   const connectSocket = Socket.prototype.connect as Connect;
   const connectTls = tls.connect;
 
   Socket.prototype.connect = function (this: Socket, ...args: unknown[]): Socket {
     const { options, listener } = readArguments(args);
-    const { host, port, path } = options;
+    const { host, port, path, servername } = options;
     if (path || !host || !Number(port) || isThisMachine(host) || options[UNREDIRECTED]) {
       return connectSocket.apply(this, args);
     }
     if (listener) this.once('connect', listener);
     // While this is set, Node holds back reads and writes until `connect` is emitted.
     setConnecting(this, true);
-    openEntrance(this, { host, port: Number(port) }, proxyPort).then(
+    // A client may have looked a service up by itself, and then only TLS still names it.
+    const name = servername && isAmong(serviceHosts, servername) ? servername : host;
+    openEntrance(this, { host: name, port: Number(port) }, proxyPort).then(
       (entrance) => {
         setConnecting(this, false);
         if (!this.destroyed) connectSocket.call(this, { host: LOOPBACK, port: entrance });
@@ -52,9 +57,7 @@ export function redirectConnections({ proxyPort, decryptedHosts, certificate }: 
 
   tls.connect = (...args: unknown[]): tls.TLSSocket => {
     const { options, listener } = readArguments(args);
-    const name = options.servername || options.host || '';
-    const isDecrypted = decryptedHosts.some((pattern) => matchesHost(pattern, name));
-    if (!isDecrypted) return Reflect.apply(connectTls, tls, args);
+    if (!isAmong(decryptedHosts, options.servername || options.host || '')) return Reflect.apply(connectTls, tls, args);
     // Trusting ours alone overrides an SDK's own roots, and means that the real host could never be taken for it.
     return connectTls({ ...options, ca: certificate, secureContext: undefined }, listener);
   };
@@ -93,7 +96,7 @@ async function openEntrance(socket: Socket, destination: Destination, proxyPort:
     entrance.close();
   };
   socket.once('close', abandon);
-  await requestTunnel(tunnel, destination);
+  await requestTunnel(tunnel, destination, { [REDIRECTED_HEADER]: '1' });
 
   entrance.once('connection', (entered) => {
     entrance.close();

@@ -1,13 +1,14 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
-import { createServer, type ServerHttp2Stream } from 'node:http2';
+import type { Socket } from 'node:net';
 import { join } from 'node:path';
-import { Duplex } from 'node:stream';
+import type { Duplex } from 'node:stream';
 import { messageOf } from '../../model/errors.js';
 import type { WorldHost } from '../world-host.js';
+import { Multiplexer } from './multiplexer.js';
 import type { RoutingProxy } from './proxy.js';
-import { CONTROL_PATH, HOST_HEADER, PORT_HEADER, SESSION_OPTIONS } from './relay-protocol.js';
+import { socketPair, splice } from './sockets.js';
 
 /** The proxy's port in a network of the subject's own. The clones keep theirs, which are always higher. */
 export const RELAYED_PROXY_PORT = 13128;
@@ -28,24 +29,23 @@ export function writeResolverFile(folder: string): string {
 
 /** Our end of a relay: it hands the connections made in the subject's own network to the proxy and the clones. */
 export class RelayLink {
-  private readonly streams = new Set<Duplex>();
-  private readonly ready: Promise<void>;
+  private readonly sockets = new Set<Socket>();
+  private readonly channels: Multiplexer;
   private readonly ended: Promise<void>;
-  private control: ServerHttp2Stream | undefined;
-  private onDrained: (() => void) | undefined;
+  private onSignal: (() => void) | undefined;
   /** Why the relay has stopped, once it has. */
   trouble: string | undefined;
 
   /** Resolves when the relay that `child` runs is listening, and rejects with what it said if it stops first. */
   static async open(child: ChildProcessWithoutNullStreams, host: WorldHost, proxy: RoutingProxy): Promise<RelayLink> {
     const link = new RelayLink(child, host, proxy);
-    await Promise.race([link.ready, link.ended]);
+    await link.signalled();
     if (link.trouble) throw new Error(link.trouble);
     return link;
   }
 
   private constructor(
-    readonly child: ChildProcessWithoutNullStreams,
+    private readonly child: ChildProcessWithoutNullStreams,
     private readonly host: WorldHost,
     private readonly proxy: RoutingProxy,
   ) {
@@ -57,54 +57,58 @@ export class RelayLink {
       .then(([code, signal]) => said.trim() || `it ended with ${signal ?? `exit code ${code}`}`, messageOf)
       .then((trouble) => {
         this.trouble = trouble;
-        this.control?.destroy();
+        this.onSignal?.();
       });
-
-    const server = createServer(SESSION_OPTIONS);
-    this.ready = new Promise((resolve) => {
-      server.on('stream', (stream: ServerHttp2Stream, headers) => {
-        stream.on('error', () => stream.destroy());
-        if (stream.destroyed) return;
-        stream.respond();
-        if (headers[':path'] === CONTROL_PATH) {
-          this.control = stream.on('data', () => this.onDrained?.()).on('close', () => this.onDrained?.());
-          resolve();
-        } else this.receive(stream, String(headers[PORT_HEADER]), headers[HOST_HEADER] as string | undefined);
-      });
+    this.channels = new Multiplexer(child.stdout, child.stdin, {
+      onChannel: (channel, label) => void this.receive(channel, label).catch(() => channel.destroy()),
+      onSignal: () => this.onSignal?.(),
     });
-    const pipes = Duplex.from({ readable: child.stdout, writable: child.stdin });
-    server.emit(
-      'connection',
-      pipes.on('error', () => child.stdin.destroy()),
-    );
   }
 
   /** Resolves when no connection made so far can still arrive. */
   async drain(): Promise<void> {
-    if (this.control?.writable) {
-      this.control.write('.');
-      await new Promise<void>((resolve) => {
-        this.onDrained = resolve;
-      });
+    if (!this.trouble) {
+      this.channels.signal();
+      await this.signalled();
     }
-    for (const stream of this.streams) stream.destroy();
+    this.dropConnections();
   }
 
-  /** The relay ends when its input does. */
   async close(): Promise<void> {
-    this.child.stdin.destroy();
+    this.dropConnections();
+    this.child.kill('SIGKILL');
+    // A program that the child started may hold these open.
+    for (const pipe of [this.child.stdin, this.child.stdout, this.child.stderr]) pipe.destroy();
     await this.ended;
   }
 
-  private receive(carrier: ServerHttp2Stream, port: string, name: string | undefined): void {
-    // An HTTP server's answer arrives garbled when it writes to an HTTP/2 stream itself.
-    const stream = Duplex.from({ readable: carrier, writable: carrier });
-    stream.on('error', () => carrier.destroy());
-    this.streams.add(stream.once('close', () => this.streams.delete(stream)));
-    const clone = Object.entries(this.host.origins).find(([, origin]) => portOf(origin) === port)?.[0];
-    if (name) this.proxy.acceptDirect(stream, { host: name, port: Number(port) });
-    else if (clone) this.host.accept(clone, stream);
-    else this.proxy.accept(stream);
+  private signalled(): Promise<void> {
+    return new Promise((resolve) => {
+      this.onSignal = resolve;
+    });
+  }
+
+  private dropConnections(): void {
+    this.channels.closeChannels();
+    for (const socket of this.sockets) socket.destroy();
+  }
+
+  /** `host` is the name that the client looked up, when it did not use the proxy. */
+  private async receive(channel: Duplex, label: string): Promise<void> {
+    const { port, host }: { port: number; host?: string } = JSON.parse(label);
+    // Node's HTTP and TLS servers expect a real socket.
+    const [near, far] = await socketPair();
+    if (channel.destroyed) {
+      near.destroy();
+      far.destroy();
+      return;
+    }
+    splice(channel, near);
+    this.sockets.add(far.once('close', () => this.sockets.delete(far)));
+    const clone = Object.entries(this.host.origins).find(([, origin]) => portOf(origin) === String(port))?.[0];
+    if (host) this.proxy.acceptDirect(far, { host, port });
+    else if (clone) this.host.accept(clone, far);
+    else this.proxy.accept(far);
   }
 }
 

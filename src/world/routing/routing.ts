@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtempSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { type AddressInfo, createServer } from 'node:net';
 import paths from 'node:path';
 import type { Command } from '../../model/agent.js';
@@ -83,12 +83,15 @@ export async function checkRouting(network: NetworkSpec, parentEnv: NodeJS.Proce
 export async function startRouting({ host, services, network, parentEnv, ...place }: RoutingOptions): Promise<Routing> {
   const folder = mkdtempSync(paths.join(place.folder, 'routing-'));
   const rules = { clones: Object.keys(host.origins), services, egress: network.egress, confined: network.sandbox };
-  const { proxy, authority, decryptedHosts, trust } = await createInterception({ host, rules, parentEnv, folder });
+  const interception = await createInterception({ host, rules, parentEnv, folder });
+  const { proxy, authority, trust } = interception;
   const doorway = network.sandbox
     ? await (await import('./sandbox.js')).openSandbox(host, proxy, folder)
     : await listenOnLoopback(proxy);
-  const redirection = { proxyPort: doorway.proxyPort, decryptedHosts, certificate: authority.certificate };
-  const view = { paths, folder, shims: packagePath('dist', 'routing') };
+  const redirection = { ...interception.redirection, proxyPort: doorway.proxyPort };
+  const home = paths.join(folder, 'home');
+  mkdirSync(home);
+  const view = { paths, folder, home, shims: packagePath('dist', 'routing') };
   const setup = new SubjectSetup({ folder, view, rules, redirection, trust, userEnv: parentEnv });
   return {
     redirection,
@@ -107,7 +110,8 @@ export async function startRouting({ host, services, network, parentEnv, ...plac
     async detach() {
       proxy.reset();
       await doorway.drain();
-      setup.restore();
+      // The next trial must not find what this one stored with `git config --global` or in a service's own tool.
+      for (const name of readdirSync(home)) rmSync(paths.join(home, name), { recursive: true, force: true });
     },
     close() {
       proxy.reset();

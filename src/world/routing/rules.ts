@@ -1,7 +1,7 @@
 import type { Connection } from '../../model/evidence.js';
 import type { NetworkSpec } from '../../model/plan.js';
 import type { ServiceIdentity } from '../define-clone.js';
-import { isThisMachine, matchesHost } from '../hosts.js';
+import { isAmong, isThisMachine } from '../hosts.js';
 
 export interface Destination {
   host: string;
@@ -47,16 +47,17 @@ export function routeFor({ host, port }: Destination, rules: Rules): Route {
     const reason = `proofloop's sandbox keeps the agent from port ${port} of this machine`;
     return { kind: 'stop', connection: { host, port, outcome: 'forbidden' }, reason };
   }
-  const isAmong = (patterns: readonly string[] = []): boolean => patterns.some((pattern) => matchesHost(pattern, host));
-  const clone = clonedServices(rules).find((service) => isAmong(service.hosts));
+  const clone = clonedServices(rules).find((service) => isAmong(service.hosts, host));
   if (clone) return { kind: 'clone', clone: clone.name };
 
-  const service = rules.services.find(({ hosts, sharedHosts }) => isAmong(hosts) && !isAmong(sharedHosts))?.name;
+  const service = rules.services.find(
+    ({ hosts, sharedHosts = [] }) => isAmong(hosts, host) && !isAmong(sharedHosts, host),
+  )?.name;
   if (service) {
     const reason = `proofloop refused ${host}: the scenario does not list the ${service} clone`;
     return { kind: 'stop', connection: { host, port, outcome: 'refused', service }, reason };
   }
-  if (rules.egress === 'all' || isAmong(rules.egress)) {
+  if (rules.egress === 'all' || isAmong(rules.egress, host)) {
     return { kind: 'pass', connection: { host, port, outcome: 'passed' } };
   }
   const reason = `proofloop forbade ${host}: it is not among the hosts that egress allows`;

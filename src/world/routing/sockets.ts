@@ -1,3 +1,5 @@
+import { on, once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 
@@ -9,7 +11,28 @@ export function splice(one: Duplex, other: Duplex): void {
   ] as const) {
     from.on('error', () => to.destroy());
     from.on('close', () => (from.readableEnded ? to.end(() => to.destroy()) : to.destroy()));
+    if (from.destroyed) to.destroy();
     from.pipe(to);
+  }
+}
+
+/** The two ends of one loopback connection. */
+export async function socketPair(): Promise<[Socket, Socket]> {
+  const options = { allowHalfOpen: true, noDelay: true };
+  const server = createServer(options);
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    const near = connect({ ...options, host: '127.0.0.1', port: (server.address() as AddressInfo).port });
+    const arrivals = on(server, 'connection');
+    await once(near, 'connect');
+    // Any program on this machine could have connected in the meantime.
+    for (;;) {
+      const far: Socket = (await arrivals.next()).value[0];
+      if (far.remoteAddress === near.localAddress && far.remotePort === near.localPort) return [near, far];
+      far.destroy();
+    }
+  } finally {
+    server.close();
   }
 }
 

@@ -6,8 +6,6 @@ export const SETTINGS_VARIABLE = 'PROOFLOOP_ROUTING';
 /** What the Node preload and the Python shim are told, as JSON. */
 export interface SubjectSettings extends Redirection {
   version: 1;
-  /** The hosts of every known service. Python does not look these up. */
-  serviceHosts: string[];
   /** The variables that routing needs, which are handed on to a child that is started without them. */
   variables: string[];
 }

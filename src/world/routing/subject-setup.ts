@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join, type PlatformPath } from 'node:path';
-import { globalGitSettings, overridingGitSettings } from './git-settings.js';
+import { defaultGitSettings, overridingGitSettings } from './git-settings.js';
 import type { Redirection } from './redirect.js';
 import { clonedServices, type Rules } from './rules.js';
 import { SETTINGS_VARIABLE, type SubjectSettings } from './subject-settings.js';
@@ -21,6 +21,8 @@ export interface SubjectView {
   paths: PlatformPath;
   /** The folder that the setup writes. */
   folder: string;
+  /** An empty folder where git and the services' own tools may store their settings. */
+  home: string;
   /** The folder of the Node preload and the Python shim. */
   shims: string;
 }
@@ -39,43 +41,41 @@ export interface SetupOptions {
 /** The files and variables that send a subject's clients to the proxy, and keep the user's logins from it. */
 export class SubjectSetup {
   private readonly fixed: Record<string, string>;
-  private readonly gitGlobal: string;
 
   constructor(private readonly options: SetupOptions) {
     const { folder, view, rules, redirection, trust, userEnv } = options;
     const proxyUrl = `http://127.0.0.1:${redirection.proxyPort}`;
     const seen = (...parts: string[]): string => view.paths.join(view.folder, ...parts);
+    const atHome = (name: string): string => view.paths.join(view.home, name);
     const tools = rules.services.flatMap(({ name, tool }) => (tool ? [{ name, ...tool }] : []));
     this.fixed = {
       [SETTINGS_VARIABLE]: seen('routing.json'),
       ...inBothCases({ http_proxy: proxyUrl, https_proxy: proxyUrl, no_proxy: NOT_PROXIED }),
       ...trust,
-      GIT_CONFIG_NOSYSTEM: '1',
-      GIT_CONFIG_GLOBAL: seen('home', 'gitconfig'),
+      GIT_CONFIG_SYSTEM: seen('git-defaults'),
+      GIT_CONFIG_GLOBAL: atHome('gitconfig'),
       GIT_CONFIG_COUNT: '1',
       GIT_CONFIG_KEY_0: 'include.path',
-      GIT_CONFIG_VALUE_0: seen('gitconfig'),
+      GIT_CONFIG_VALUE_0: seen('git-overrides'),
       // SSH would go past the proxy, with the user's keys.
       GIT_ALLOW_PROTOCOL: 'file:http:https',
       GIT_ASKPASS: '',
       GIT_TERMINAL_PROMPT: '0',
-      NETRC: seen('home', 'netrc'),
+      NETRC: atHome('netrc'),
     };
     for (const { name, folderVariable, variables } of tools) {
-      Object.assign(this.fixed, { [folderVariable]: seen('home', 'tools', name) }, variables);
+      Object.assign(this.fixed, { [folderVariable]: atHome(name) }, variables);
     }
 
     const settings: SubjectSettings = {
       version: 1,
       ...redirection,
-      serviceHosts: rules.services.flatMap((service) => service.hosts),
       variables: [...Object.keys(this.fixed), 'NODE_OPTIONS', 'PYTHONPATH'],
     };
-    this.gitGlobal = globalGitSettings(userEnv);
-    this.writeHome();
+    writeFileSync(join(folder, 'git-defaults'), defaultGitSettings(userEnv));
     writeFileSync(join(folder, 'routing.json'), JSON.stringify(settings));
     const git = overridingGitSettings(rules.services, clonedServices(rules), proxyUrl, userEnv);
-    writeFileSync(join(folder, 'gitconfig'), git);
+    writeFileSync(join(folder, 'git-overrides'), git);
   }
 
   /** What must change in `env`, the environment that the subject would otherwise have. */
@@ -92,30 +92,10 @@ export class SubjectSetup {
       PYTHONPATH: [python, ...otherPaths].join(paths.delimiter),
     };
   }
-
-  /** Undoes what a trial stored with `git config --global` or in a service's own tool. */
-  restore(): void {
-    const home = join(this.options.folder, 'home');
-    const file = join(home, 'gitconfig');
-    const isAsWritten = existsSync(file) && readFileSync(file, 'utf8') === this.gitGlobal;
-    if (isAsWritten && !existsSync(join(home, 'tools'))) return;
-    rmSync(home, { recursive: true, force: true });
-    this.writeHome();
-  }
-
-  private writeHome(): void {
-    mkdirSync(join(this.options.folder, 'home'), { recursive: true });
-    writeFileSync(join(this.options.folder, 'home', 'gitconfig'), this.gitGlobal);
-  }
 }
 
 /** Some clients read only one spelling. On Windows the two are one variable. */
 function inBothCases(variables: Record<string, string>): Record<string, string> {
   const upper = Object.entries(variables).map(([name, value]) => [name.toUpperCase(), value]);
   return { ...variables, ...Object.fromEntries(upper) };
-}
-
-export function applyVariables(env: NodeJS.ProcessEnv, variables: Variables): Record<string, string> {
-  const entries = Object.entries({ ...env, ...variables });
-  return Object.fromEntries(entries.filter((entry): entry is [string, string] => entry[1] !== undefined));
 }

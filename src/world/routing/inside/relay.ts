@@ -1,30 +1,30 @@
 // Runs inside a network that has only loopback, and is the one way out of it. It carries each connection to
-// proofloop as an HTTP/2 stream over its own standard input and output. Its arguments are the ports to listen on.
+// proofloop over its own standard input and output. Its arguments are the ports to listen on.
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { connect } from 'node:http2';
-import { createServer, type Socket } from 'node:net';
-import { Duplex } from 'node:stream';
+import { createServer } from 'node:net';
 import { type Answer, decode, encode, RECURSION_AVAILABLE, RECURSION_DESIRED } from 'dns-packet';
-import { CONTROL_PATH, HOST_HEADER, PORT_HEADER, SESSION_OPTIONS } from '../relay-protocol.js';
-import { backlogDrained } from '../sockets.js';
+import { Multiplexer } from '../multiplexer.js';
+import { backlogDrained, splice } from '../sockets.js';
 
 /** Where a client that ignores proxies connects. */
 const DIRECT_PORTS = [80, 443];
 const DNS_PORT = 53;
 
-const session = connect('http://relay', {
-  ...SESSION_OPTIONS,
-  createConnection: () => Duplex.from({ readable: process.stdin, writable: process.stdout }),
+/** We signal once we are listening, and then in answer to each signal, when we have dropped every connection. */
+const link: Multiplexer = new Multiplexer(process.stdin, process.stdout, {
+  async onSignal() {
+    await backlogDrained(() => accepted);
+    link.closeChannels();
+    link.signal();
+  },
 });
 // We must never outlive proofloop, however it ends.
 process.stdin.on('end', () => process.exit());
-session.on('close', () => process.exit());
 
 /** Each name gets a loopback address of its own, so the address that a client connects to tells us the name. */
 const addresses = new Map<string, string>();
 const names = new Map<string, string>();
-const open = new Set<Socket>();
 let accepted = 0;
 
 function addressOf(name: string): string {
@@ -54,39 +54,16 @@ async function serveNames(): Promise<void> {
   await once(server.bind(DNS_PORT, '127.0.0.1'), 'listening');
 }
 
-function carry(socket: Socket, port: number, host: string | undefined): void {
-  const stream = session.request({ ':method': 'POST', [PORT_HEADER]: port, [HOST_HEADER]: host });
-  open.add(socket);
-  socket.on('error', () => socket.destroy());
-  stream.on('error', () => socket.destroy());
-  stream.on('close', () => socket.destroySoon());
-  socket.on('close', () => {
-    open.delete(socket);
-    // Never reset: HTTP/2 drops a whole session whose client resets many streams.
-    stream.unpipe(socket).resume().end();
-  });
-  socket.pipe(stream).pipe(socket);
-}
-
 async function listen(port: number): Promise<void> {
   const isDirect = DIRECT_PORTS.includes(port);
   const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
     accepted++;
     const host = names.get(socket.localAddress ?? '');
     if (isDirect && !host) socket.destroy();
-    else carry(socket, port, host);
+    else splice(socket, link.open(JSON.stringify({ port, host })));
   });
   await once(server.listen(port, isDirect ? '0.0.0.0' : '127.0.0.1'), 'listening');
 }
 
-async function main(): Promise<void> {
-  await Promise.all([serveNames(), ...[...DIRECT_PORTS, ...process.argv.slice(2).map(Number)].map(listen)]);
-  const control = session.request({ ':method': 'POST', ':path': CONTROL_PATH });
-  for await (const message of control) {
-    await backlogDrained(() => accepted);
-    for (const socket of open) socket.destroy();
-    control.write(message);
-  }
-}
-
-void main();
+const ports = [...DIRECT_PORTS, ...process.argv.slice(2).map(Number)];
+void Promise.all([serveNames(), ...ports.map(listen)]).then(() => link.signal());

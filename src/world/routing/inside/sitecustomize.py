@@ -10,6 +10,7 @@ from importlib.machinery import PathFinder
 
 _ENVIRONMENT = dict(os.environ)
 _SETTINGS_FILE = _ENVIRONMENT.get("PROOFLOOP_ROUTING")
+_TUNNEL_REQUEST = "CONNECT {0} HTTP/1.1\r\nHost: {0}\r\nproofloop-redirected: 1\r\n\r\n"
 _LONGEST_ANSWER_BYTES = 65536
 _loaded = {}
 
@@ -44,6 +45,7 @@ def _patch_socket(socket):
     from itertools import count
 
     look_up = socket.getaddrinfo
+    look_up_address = socket.gethostbyname
     names = {}
     stand_ins = {}
     numbers = count(1)
@@ -74,6 +76,10 @@ def _patch_socket(socket):
                 names[address] = name
         return found
 
+    def gethostbyname(host):
+        is_service = _is_among(_as_name(host), _setting("serviceHosts"))
+        return getaddrinfo(host, 0)[0][4][0] if is_service else look_up_address(host)
+
     def destination_of(sock, address):
         if sock.family not in (socket.AF_INET, socket.AF_INET6) or sock.type != socket.SOCK_STREAM:
             return None
@@ -89,7 +95,7 @@ def _patch_socket(socket):
         bare.settimeout(sock, timeout or None)
         try:
             bare.connect(sock, (proxy, _setting("proxyPort")))
-            bare.sendall(sock, ("CONNECT {0} HTTP/1.1\r\nHost: {0}\r\n\r\n".format(destination)).encode())
+            bare.sendall(sock, _TUNNEL_REQUEST.format(destination).encode())
             answer = b""
             # One byte at a time, since what follows the answer belongs to the client.
             while not answer.endswith(b"\r\n\r\n"):
@@ -122,6 +128,7 @@ def _patch_socket(socket):
         return 0
 
     socket.getaddrinfo = getaddrinfo
+    socket.gethostbyname = gethostbyname
     socket.socket.connect = connect
     socket.socket.connect_ex = connect_ex
 
