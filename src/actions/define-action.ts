@@ -1,14 +1,21 @@
 import type { Recorder, StepResult } from '../model/evidence.js';
 import type { Json } from '../model/json.js';
+import type { NetworkSpec } from '../model/plan.js';
 import type { ModelFlags } from '../system/models/choose-model.js';
 import type { Environment, ProcessResult, ProcessSpec } from '../system/process/run-process.js';
 import type { Redactor } from '../system/redactor.js';
+import type { ServiceIdentity } from '../world/define-clone.js';
 import type { World } from '../world/world.js';
+import type { WorldHost } from '../world/world-host.js';
 
 /** Where a trial's processes run: cut off from the real services and pointed at this trial's clones. */
 export interface SubjectSpace {
   /** A private folder that is removed after the run. Trials take turns in it. */
   readonly folder: string;
+  readonly host: WorldHost;
+  readonly setting: { services: readonly ServiceIdentity[]; network: NetworkSpec };
+  /** The dummy credentials and where the clones are: what a subject gets that inherits nothing. */
+  readonly overrides: Environment;
   /** The environment for a process that has `own` variables. Their values may hold `${NAME}`. */
   environmentFor(own: Readonly<Record<string, string>>): Environment;
   run(spec: ProcessSpec): Promise<ProcessResult>;

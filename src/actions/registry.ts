@@ -6,6 +6,7 @@ import type { Action } from './define-action.js';
 const BUILT_IN = new Map<string, () => Promise<{ default: Action }>>([
   ['agent.run', () => import('./agent/run-agent.js')],
   ['agent.model', () => import('./model-agent/run-model.js')],
+  ['agent.container', () => import('./container/run-container.js')],
 ]);
 
 export async function loadAction(name: string, own: readonly Action[]): Promise<Action> {

@@ -25,7 +25,7 @@ export interface StageSetting {
 export class Stage implements SubjectSpace {
   readonly folder = mkdtempSync(join(tmpdir(), 'proofloop-'));
   /** Ours have the last word, so that an agent's config cannot bring a real credential back. */
-  private readonly overrides: Environment;
+  readonly overrides: Environment;
   private readonly environments = new WeakMap<object, Environment>();
   private routing: Routing | undefined;
 
@@ -45,7 +45,7 @@ export class Stage implements SubjectSpace {
   }
 
   private constructor(
-    private readonly setting: StageSetting,
+    readonly setting: StageSetting,
     readonly host: WorldHost,
   ) {
     const restConfig = join(this.folder, 'rest-config.json');

@@ -9,6 +9,19 @@ export interface ProcessAgent {
   env: Record<string, string>;
 }
 
+/** An agent that is built into an image and runs as a container. */
+export interface PackagedAgent {
+  /** The folder that the image is built from. */
+  context: string;
+  dockerfile: string;
+  /** Run in the image's working folder. Without it, the image's own command is run. */
+  command?: Command;
+  /** Values may hold `${NAME}`, as a process's may. */
+  env: Record<string, string>;
+  /** It is known to call a model, so that without a key it could only fail. */
+  needsModelKey?: boolean;
+}
+
 /** What every kind of agent is asked to do. */
 export interface AgentTask {
   task: string;
@@ -26,6 +39,11 @@ export interface AgentRunParams extends AgentTask {
 /** Parameters of the `agent.model` action. */
 export interface ModelAgentParams extends AgentTask {
   model: string;
+}
+
+/** Parameters of the `agent.container` action. */
+export interface ContainerRunParams extends AgentTask {
+  agent: PackagedAgent;
 }
 
 /** A harness written by `init` holds this line until its owner removes it, and is not scored while it does. */

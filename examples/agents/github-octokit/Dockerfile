@@ -1,0 +1,7 @@
+FROM node:22-slim
+WORKDIR /app
+COPY package.json ./
+RUN npm install --omit=dev
+COPY drive.mjs ./
+USER node
+CMD ["node", "drive.mjs"]
