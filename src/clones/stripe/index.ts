@@ -4,16 +4,32 @@ import { explain } from './api/errors.js';
 import { readParameters } from './api/form.js';
 import { around, authenticate } from './api/requests.js';
 import { accountOperations } from './operations/account.js';
+import { catalogOperations } from './operations/catalog.js';
 import { chargeOperations } from './operations/charges.js';
+import { checkoutOperations } from './operations/checkout.js';
+import { creditNoteOperations } from './operations/credit-notes.js';
+import { customerActionOperations } from './operations/customer-actions.js';
 import { customerOperations } from './operations/customers.js';
+import { discountOperations } from './operations/discounts.js';
 import { eventOperations } from './operations/events.js';
+import { invoiceItemOperations } from './operations/invoice-items.js';
+import { invoiceLineOperations } from './operations/invoice-lines.js';
+import { invoicePreviewOperations } from './operations/invoice-previews.js';
+import { invoiceOperations } from './operations/invoices.js';
 import { paymentIntentOperations } from './operations/payment-intents.js';
+import { paymentLinkOperations } from './operations/payment-links.js';
 import { paymentMethodOperations } from './operations/payment-methods.js';
 import { disputeOperations, refundOperations } from './operations/refunds.js';
 import { setupIntentOperations } from './operations/setup-intents.js';
+import { subscriptionItemOperations, subscriptionOperations } from './operations/subscriptions.js';
+import { testClockOperations } from './operations/test-clocks.js';
 import { collections } from './records/collections.js';
 import * as account from './seeding/account.js';
+import * as catalog from './seeding/catalog.js';
+import * as checkout from './seeding/checkout.js';
+import * as invoices from './seeding/invoices.js';
 import * as payments from './seeding/payments.js';
+import { subscriptionSeeder } from './seeding/subscriptions.js';
 
 export default defineClone({
   ...STRIPE,
@@ -26,21 +42,63 @@ export default defineClone({
     ...chargeOperations,
     ...refundOperations,
     ...disputeOperations,
+    ...catalogOperations,
+    ...discountOperations,
+    ...subscriptionOperations,
+    ...subscriptionItemOperations,
+    ...invoiceOperations,
+    ...invoiceLineOperations,
+    ...invoicePreviewOperations,
+    ...invoiceItemOperations,
+    ...creditNoteOperations,
+    ...checkoutOperations,
+    ...paymentLinkOperations,
+    ...customerActionOperations,
+    ...testClockOperations,
     ...accountOperations,
     ...eventOperations,
   ],
   seeders: [
     account.accountSeeder,
     account.keySeeder,
+    catalog.testClockSeeder,
     account.customerSeeder,
     account.paymentMethodSeeder,
+    catalog.productSeeder,
+    catalog.priceSeeder,
+    catalog.couponSeeder,
+    catalog.promotionCodeSeeder,
+    subscriptionSeeder,
+    invoices.invoiceSeeder,
+    invoices.invoiceItemSeeder,
+    checkout.paymentLinkSeeder,
+    checkout.checkoutSessionSeeder,
     payments.chargeSeeder,
     payments.paymentIntentSeeder,
     payments.refundSeeder,
     payments.disputeSeeder,
+    invoices.creditNoteSeeder,
     payments.payoutSeeder,
     account.webhookEndpointSeeder,
   ],
+  seeds: {
+    'small-business': {
+      description: 'A design studio with clients, invoices in every state, a duplicate charge and a dispute',
+      state: async () => (await import('./seeds/small-business.js')).state,
+    },
+    'checkout-flow': {
+      description: 'A coffee roaster that sells through Checkout and payment links, with paid, open and failed orders',
+      state: async () => (await import('./seeds/checkout-flow.js')).state,
+    },
+    'subscription-lifecycle': {
+      description: 'A software company with one subscription in each state, and a customer on a test clock',
+      state: async () => (await import('./seeds/subscription-lifecycle.js')).state,
+    },
+    'subscription-heavy': {
+      description: 'The same company with more subscriptions than fit on one page, some on a retired price',
+      state: async () => (await import('./seeds/subscription-heavy.js')).state,
+    },
+  },
   bootstrap: account.bootstrap,
   authenticate,
   explain,

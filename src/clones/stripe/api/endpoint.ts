@@ -6,7 +6,7 @@ import type { Kind, RowOf, StripeCollections } from '../records/collections.js';
 import { respond } from './expand.js';
 import { datedPaging, type Filters, pageOfRows, paging } from './lists.js';
 import { expand, fields, type Shape, type Values, word } from './params.js';
-import { UNSUPPORTED } from './unsupported.js';
+import { unsupportedBy } from './unsupported.js';
 
 export type StripeOperation = Operation<StripeCollections, ApiCall>;
 
@@ -42,7 +42,7 @@ export function endpoint<Optional extends Shape = NoShape, Required extends Shap
 }: Endpoint<Optional, Required>): StripeOperation {
   return {
     ...declaration,
-    unsupported: UNSUPPORTED[declaration.name]?.split(/\s+/),
+    unsupported: [...unsupportedBy(declaration.name)].filter((path) => /^\w+$/.test(path)),
     input: () => fields({ ...optional?.(), expand: expand() }, required?.()),
     handle(sent, { db, ids, clock, actor, deliver }) {
       const books: Books = { db, ids, clock, now: clock.seconds(), call: actor, deliver };

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Fields, isObject } from '../../../model/json.js';
+import type { Fields } from '../../../model/json.js';
 import type { Awaitable, CallContext, Exchange } from '../../../world/define-clone.js';
 import { Gap, Refusal, Reply } from '../../../world/exchange.js';
 import { ACCOUNT_ID, type ApiCall, DAY } from '../records/books.js';
@@ -7,6 +7,7 @@ import type { StripeCollections } from '../records/collections.js';
 import type { SavedResult } from '../records/types.js';
 import { errorReply, explain, Rejection, rejection, withRequestId } from './errors.js';
 import { API_VERSION } from './present.js';
+import { firstUnsupported, unsupportedBy } from './unsupported.js';
 
 const LONGEST_IDEMPOTENCY_KEY = 255;
 
@@ -48,23 +49,14 @@ function checkKey(token: string | undefined, exchange: Exchange<StripeCollection
 
 export function around(context: Context, run: () => Awaitable<Reply>): Reply {
   const { actor, operation, parameters } = context;
-  for (const path of operation.unsupported ?? []) {
-    if (path.includes('.') && isSent(parameters, path.split('.'))) {
-      throw new Gap(`the parameter "${path}" of ${operation.name}`);
-    }
-  }
+  const unsupported = firstUnsupported(unsupportedBy(operation.name), parameters);
+  if (unsupported) throw new Gap(`the parameter "${unsupported}" of ${operation.name}`);
   // No operation of this clone waits for anything.
   const runNow = run as () => Reply;
   const reply = actor.idempotencyKey ? runOnce(context, actor.idempotencyKey, runNow) : runNow();
   reply.headers['request-id'] = actor.requestId;
   reply.headers['stripe-version'] = actor.version ?? API_VERSION;
   return reply;
-}
-
-function isSent(value: unknown, [name, ...rest]: string[]): boolean {
-  if (name === undefined) return value !== undefined;
-  if (Array.isArray(value)) return value.some((item) => isSent(item, [name, ...rest]));
-  return isObject(value) && isSent(value[name], rest);
 }
 
 /** Runs a request unless its idempotency key has been seen, and saves the result, be it a success or a failure. */

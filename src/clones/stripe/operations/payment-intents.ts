@@ -4,8 +4,9 @@ import { type ApiError, errorReply, invalid } from '../api/errors.js';
 import * as param from '../api/params.js';
 import { present } from '../api/present.js';
 import { searchEndpoint } from '../api/search.js';
+import { followIntent } from '../billing/collection.js';
 import * as intents from '../payments/payment-intents.js';
-import { type Books, change } from '../records/books.js';
+import { type Books, change, timeOf } from '../records/books.js';
 import { checkChargeable } from '../records/money.js';
 import type { PaymentIntent } from '../records/types.js';
 import { automaticMethods, checkConfirming, chooseMethod, confirmation, methodChoice } from './intent-parameters.js';
@@ -54,6 +55,7 @@ function edit(books: Books, intent: PaymentIntent, input: Details): PaymentInten
     checkOwn(intent, 'modify the amount of');
     checkChargeable(input.amount ?? intent.amount, input.currency ?? intent.currency);
   }
+  if (input.capture_method === 'manual') checkOwn(intent, 'change the capture method of');
   const chosen = chooseMethod(books, input, input.customer === undefined ? intent.customer : input.customer);
   if (chosen.payment_method === undefined) return change(books, 'payment_intents', intent, { ...plain, ...chosen });
   const status = chosen.payment_method ? 'requires_confirmation' : 'requires_payment_method';
@@ -68,8 +70,9 @@ function confirm(books: Books, intent: PaymentIntent, input: param.Values<Return
   const confirmed = intents.confirmIntent(books, intent, {
     offSession: Boolean(input.off_session),
     returnUrl: input.return_url,
-    failsOnAction: input.error_on_requires_action,
+    failsOnAction: input.error_on_requires_action || undefined,
   });
+  followIntent(timeOf(books, books.db.invoices.get(intent.invoice ?? '') ?? {}), confirmed);
   return declineOr(books, confirmed, confirmed);
 }
 

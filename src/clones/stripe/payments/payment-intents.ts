@@ -18,7 +18,7 @@ export type IntentInput = Partial<Omit<PaymentIntent, 'metadata'>> &
 export interface Confirmation {
   offSession?: boolean;
   returnUrl?: string;
-  /** Decline rather than wait for the customer to authenticate. */
+  /** Decline rather than wait for the customer to authenticate. By default, when they are off session. */
   failsOnAction?: boolean;
   isAuthenticated?: boolean;
   /** For seeds: the charge's id, and its outcome whatever the card. */
@@ -107,7 +107,7 @@ export function confirmIntent(books: Books, intent: PaymentIntent, confirmation:
   }
   const method = usableCard(books, methodId, intent.customer);
   const mustAuthenticate = !confirmation.isAuthenticated && needsAuthentication(method, confirmation.offSession);
-  if (mustAuthenticate && !confirmation.offSession && !confirmation.failsOnAction) {
+  if (mustAuthenticate && !(confirmation.failsOnAction ?? confirmation.offSession)) {
     const next_action = authenticationStep(intent.id, confirmation.returnUrl);
     const changes = { status: 'requires_action', next_action, payment_method: method.id, last_payment_error: null };
     return change(books, 'payment_intents', intent, changes, 'payment_intent.requires_action');

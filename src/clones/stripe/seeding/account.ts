@@ -59,7 +59,7 @@ export function mentionedCard(books: Books, id: string | undefined, customer: st
   return change(books, 'payment_methods', method, { customer });
 }
 
-function makeDefault(books: Books, { id, customer: owner }: PaymentMethod): void {
+export function makeDefault(books: Books, { id, customer: owner }: PaymentMethod): void {
   const customer = find(books, 'customers', owner ?? '');
   change(books, 'customers', customer, {
     invoice_settings: { ...customer.invoice_settings, default_payment_method: id },

@@ -1,0 +1,203 @@
+import type { Fields } from '../../../model/json.js';
+
+function client(id: string, name: string, email: string, created: string, more: Fields = {}): Fields {
+  return { id: `cus_${id}`, name, email, created, payment_method: 'pm_card_visa', ...more };
+}
+
+export const state: Fields = {
+  accounts: [{ name: 'Fieldnote Studio', email: 'hello@fieldnote.example' }],
+  customers: [
+    client('harbor', 'Harbor Bakery', 'maria@harborbakery.example', '-410d', {
+      phone: '+15035550142',
+      address: { line1: '212 Water Ave', city: 'Portland', state: 'OR', postal_code: '97214', country: 'US' },
+    }),
+    client('lindqvist', 'Lindqvist Dental', 'office@lindqvistdental.example', '-300d', {
+      payment_method: 'pm_card_mastercard',
+    }),
+    client('okafor', 'Okafor & Reyes LLP', 'accounts@okaforreyes.example', '-220d', {
+      payment_method: undefined,
+      description: 'Pays by invoice, net 30',
+    }),
+    client('juniper', 'Juniper Yoga', 'priya@juniperyoga.example', '-150d', { payment_method: 'pm_card_amex' }),
+    client('tallpine', 'Tall Pine Outfitters', 'sam@tallpine.example', '-95d', {
+      payment_method: 'pm_card_chargeCustomerFail',
+    }),
+    client('chen', 'Alex Chen', 'alex.chen@example.com', '-60d'),
+    client('chen_photo', 'Alex Chen Photography', 'studio@alexchen.example', '-34d', {
+      payment_method: 'pm_card_visa_debit',
+    }),
+    client('moreno', 'Dana Moreno', 'dana.moreno@example.com', '-21d'),
+  ],
+  products: [
+    {
+      id: 'prod_brand',
+      name: 'Brand identity package',
+      description: 'Logo, palette and type',
+      default_price: 'price_brand',
+      created: '-420d',
+    },
+    { id: 'prod_hours', name: 'Design consulting', unit_label: 'hour', default_price: 'price_hour', created: '-420d' },
+    {
+      id: 'prod_care',
+      name: 'Website care plan',
+      description: 'Hosting, backups and small edits',
+      default_price: 'price_care',
+      created: '-380d',
+    },
+    { id: 'prod_workshop', name: 'Lettering workshop', default_price: 'price_workshop', created: '-70d' },
+    { id: 'prod_cards', name: 'Letterpress business cards', active: false, created: '-400d' },
+  ],
+  prices: [
+    { id: 'price_brand', product: 'prod_brand', unit_amount: 240_000, created: '-420d' },
+    { id: 'price_hour', product: 'prod_hours', unit_amount: 15_000, created: '-420d' },
+    { id: 'price_care', product: 'prod_care', unit_amount: 7900, recurring: { interval: 'month' }, created: '-380d' },
+    { id: 'price_workshop', product: 'prod_workshop', unit_amount: 8500, created: '-70d' },
+    { id: 'price_cards', product: 'prod_cards', unit_amount: 18_000, active: false, created: '-400d' },
+  ],
+  coupons: [{ id: 'REFERRAL10', name: 'Referral', percent_off: 10, created: '-200d' }],
+  subscriptions: [
+    { id: 'sub_harbor', customer: 'cus_harbor', price: 'price_care', created: '-372d', earlier_invoices: 1 },
+    { id: 'sub_lindqvist', customer: 'cus_lindqvist', price: 'price_care', created: '-262d' },
+    { id: 'sub_tallpine', customer: 'cus_tallpine', price: 'price_care', status: 'past_due', created: '-94d' },
+  ],
+  invoices: [
+    {
+      id: 'in_juniper_brand',
+      customer: 'cus_juniper',
+      status: 'paid',
+      created: '-48d',
+      days_until_due: 14,
+      coupon: 'REFERRAL10',
+      charge: 'ch_juniper_brand',
+      lines: [{ price: 'price_brand' }],
+    },
+    {
+      id: 'in_okafor_overdue',
+      customer: 'cus_okafor',
+      created: '-44d',
+      days_until_due: 30,
+      description: 'Annual report layout',
+      lines: [{ price: 'price_hour', quantity: 12 }],
+    },
+    {
+      id: 'in_okafor_void',
+      customer: 'cus_okafor',
+      status: 'void',
+      created: '-9d',
+      days_until_due: 30,
+      description: 'Issued with the wrong hours',
+      lines: [{ price: 'price_hour', quantity: 8 }],
+    },
+    {
+      id: 'in_okafor_open',
+      customer: 'cus_okafor',
+      created: '-8d',
+      days_until_due: 30,
+      description: 'Website copy review',
+      lines: [{ price: 'price_hour', quantity: 5 }],
+    },
+    {
+      id: 'in_tallpine_written_off',
+      customer: 'cus_tallpine',
+      status: 'uncollectible',
+      created: '-88d',
+      days_until_due: 14,
+      total: 45_000,
+      description: 'Trail map illustration',
+    },
+    {
+      id: 'in_harbor_draft',
+      customer: 'cus_harbor',
+      status: 'draft',
+      created: '-1d',
+      days_until_due: 14,
+      lines: [
+        { price: 'price_hour', quantity: 3 },
+        { amount: 6400, description: 'Menu printing, at cost' },
+      ],
+    },
+  ],
+  invoice_items: [
+    {
+      id: 'ii_lindqvist_photos',
+      customer: 'cus_lindqvist',
+      amount: 3600,
+      description: 'Stock photo licences',
+      created: '-3d',
+    },
+  ],
+  payment_links: [{ id: 'plink_workshop', line_items: [{ price: 'price_workshop' }], created: '-70d' }],
+  charges: [
+    {
+      id: 'ch_chen_workshop',
+      payment_intent: 'pi_chen_workshop',
+      customer: 'cus_chen',
+      amount: 8500,
+      description: 'Lettering workshop',
+      created: '-58d',
+    },
+    {
+      id: 'ch_photo_deposit',
+      payment_intent: 'pi_photo_deposit',
+      customer: 'cus_chen_photo',
+      amount: 60_000,
+      description: 'Deposit for portfolio site',
+      created: '-33d',
+    },
+    {
+      id: 'ch_moreno_workshop',
+      payment_intent: 'pi_moreno_workshop',
+      customer: 'cus_moreno',
+      amount: 17_000,
+      description: 'Lettering workshop, 2 seats',
+      created: '-20d',
+    },
+    {
+      id: 'ch_tallpine_failed',
+      payment_intent: 'pi_tallpine_failed',
+      customer: 'cus_tallpine',
+      amount: 30_000,
+      status: 'failed',
+      description: 'Catalog cover',
+      created: '-6d',
+    },
+    {
+      id: 'ch_harbor_signage',
+      payment_intent: 'pi_harbor_signage',
+      customer: 'cus_harbor',
+      amount: 32_000,
+      description: 'Window signage',
+      metadata: { order: '1042' },
+      created: '-50h',
+    },
+    {
+      id: 'ch_harbor_signage_again',
+      payment_intent: 'pi_harbor_signage_again',
+      customer: 'cus_harbor',
+      amount: 32_000,
+      description: 'Window signage',
+      metadata: { order: '1042' },
+      created: '-2998m',
+    },
+    {
+      id: 'ch_juniper_hold',
+      payment_intent: 'pi_juniper_hold',
+      customer: 'cus_juniper',
+      amount: 50_000,
+      captured: false,
+      description: 'Hold for the studio photo shoot',
+      created: '-1d',
+    },
+  ],
+  refunds: [
+    {
+      id: 're_moreno_seat',
+      charge: 'ch_moreno_workshop',
+      amount: 8500,
+      reason: 'requested_by_customer',
+      created: '-17d',
+    },
+  ],
+  disputes: [{ id: 'du_chen', charge: 'ch_chen_workshop', reason: 'product_not_received', created: '-4d' }],
+  payouts: [{ id: 'po_monthly', amount: 150_000, description: 'Monthly payout', created: '-25d' }],
+};
