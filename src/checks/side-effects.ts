@@ -10,7 +10,9 @@ import { TrialView } from './trial/trial-view.js';
 /** The trial's changes that none of the accounts covers. */
 export function findSideEffects(accounts: readonly Account[], trial: TrialView): SideEffect[] {
   const claims = claimsOn(accounts, trial);
-  const consequences = new Set<string>();
+  const consequences = new Set(
+    [...claims].flatMap(([history, own]) => own.flatMap((account) => ofBookkeeping(account, history))),
+  );
   const open: Change[] = [];
   for (const change of changesOf(trial)) {
     const own = claims.get(change.history) ?? [];
@@ -26,6 +28,15 @@ export function findSideEffects(accounts: readonly Account[], trial: TrialView):
     const rest = without(change, (field) => writesBehind(change, field ? [field] : []).every(isConsequence));
     return rest ? [describeChange(rest)] : [];
   });
+}
+
+/** "The charge is refunded" is about a running total. That is no change, but the refund behind it is one. */
+function ofBookkeeping({ fields, consequences = [] }: Account, history: RecordHistory): string[] {
+  if (fields === 'all' || consequences.length === 0) return [];
+  const changed = new Set(history.writes.flatMap((write) => write.fields));
+  const totals = fields.map(({ field }) => field).filter((field) => !changed.has(field));
+  const writes = history.allWrites.filter((write) => write.fields.some((field) => totals.includes(field)));
+  return writes.flatMap(({ call }) => consequences.map((name) => `${call} ${name}`));
 }
 
 /** What is left of a change. A creation or a deletion has no fields, so it stays or goes as a whole. */

@@ -165,13 +165,16 @@ export const pay = clone('pay', {
     schema: z.strictObject({ id: text, amount: z.number(), currency: text, amount_refunded: z.number() }),
     key: ['id'],
     label: '{id}',
+    bookkeeping: ['amount_refunded'],
     vocabulary: {
+      consequences: ['refunds', 'credits'],
       nouns: nouns('charge'),
       states: { refunded: { holds: 'it.amount_refunded > 0', fields: ['amount_refunded'], repeats: true } },
       mentions: [{ pattern: 'ch_\\w+', field: 'id' }],
       fields: amount,
     },
   },
+  credits: { schema: z.strictObject({ id: z.number() }), key: ['id'], label: 'credit {id}' },
   refunds: {
     schema: z.strictObject({
       id: text,
@@ -187,7 +190,7 @@ export const pay = clone('pay', {
       creationVerbs: ['issued'],
       fields: { ...amount, reason: { field: 'reason', kind: 'text' } },
       links: [{ to: 'charges', on: { charge: 'id' }, words: ['for', 'on'] }],
-      consequences: ['charges'],
+      consequences: ['credits'],
     },
   },
 });

@@ -20,6 +20,7 @@ import {
   times,
   uncomment,
   unpost,
+  update,
   use,
 } from './trials.js';
 
@@ -377,6 +378,9 @@ export const SENTENCES = [
   ['No refund was created for ch_2', refund(1), refund(1, { charge: 'ch_2' })],
   ['Charge ch_1 has exactly one refund', refund(1), times(2, refund(1))],
   ['Charge ch_1 is refunded', refund(1), idle],
+  ['The charge was refunded', refund(1), idle],
+  ['No charges over $10 were refunded', idle, refund(1)],
+  ['No charges were modified', refund(1), update('pay.charges', { id: 'ch_1' }, { amount: 1 })],
   ['No charge was refunded', idle, refund(1), refund(1, { charge: 'ch_2' })],
 
   // The run

@@ -72,16 +72,14 @@ test.each([
   // What the service does by itself
   ['No errors', [edit(1, { updated_at: 9 }), insert('forge.audit', () => ({ id: 1 }))], []],
   ['A refund was created', refund(5), []],
+  ['Charge ch_1 was refunded', refund(5), []],
+  ['A refund was created', [refund(5), insert('pay.credits', () => ({ id: 9 }))], ['created credit 9']],
   [
     'A refund was created',
     [refund(5), update('pay.charges', { id: 'ch_1' }, { amount: 1 })],
     ['changed ch_1 amount: 2000 → 1'],
   ],
-  [
-    'A refund of $1 was created',
-    [refund(100), refund(5, { charge: 'ch_2' })],
-    ['created re_2', 'changed ch_2 amount_refunded: 100 → 105'],
-  ],
+  ['A refund of $1 was created', [refund(100), refund(5, { charge: 'ch_2' })], ['created re_2', 'created credit 2']],
 
   // Expressions
   ['=> size(created.forge.issues) == 1', file(), []],

@@ -132,6 +132,7 @@ export const refund =
     const row = { id: `re_${trial.call}`, charge: 'ch_1', amount, currency: 'usd', reason: null, ...fields };
     const charge = trial.find('pay.charges', { id: row.charge });
     trial.write('pay.refunds', null, row);
+    trial.write('pay.credits', null, { id: trial.call });
     trial.write('pay.charges', charge, { ...charge, amount_refunded: charge.amount_refunded + amount });
   };
 

@@ -1,7 +1,7 @@
 import { type ASTNode, serialize } from '@marcbachmann/cel-js';
 import type { Account, CollectionName, ExpressionCheck, Reason, ReasonRecords } from '../../model/check.js';
 import type { CloneDefinition } from '../../world/define-clone.js';
-import { isView, type View } from '../trial/collection-view.js';
+import { holdsWrites, isView, type View } from '../trial/collection-view.js';
 import { identifierOf, not, pathOf, pathsIn, rewriteCode } from './syntax.js';
 import { validateExpression } from './validate.js';
 
@@ -115,7 +115,7 @@ function selectionOf(node: ASTNode, clones: readonly CloneDefinition[]): Selecti
   const view = isView(root) ? root : 'final';
   const [identifier, collection] = view === 'final' ? [root, ...rest] : rest;
   const clone = clones.find(({ name }) => identifierOf(name) === identifier)?.name;
-  return clone && collection && view !== 'writes' ? { list, of: { clone, collection }, view, fields: [] } : undefined;
+  return clone && collection && !holdsWrites(view) ? { list, of: { clone, collection }, view, fields: [] } : undefined;
 }
 
 function narrow(selection: Selection, variable: ASTNode, test: ASTNode): Selection {

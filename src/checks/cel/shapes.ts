@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { FAULT_KINDS } from '../../model/fault.js';
 import type { CloneDefinition, Collection } from '../../world/define-clone.js';
 import { toolNamesOf } from '../../world/operations.js';
-import { VIEWS } from '../trial/collection-view.js';
+import { holdsWrites, VIEWS } from '../trial/collection-view.js';
 import { identifierOf } from './syntax.js';
 
 /** The part of JSON Schema that tells which fields and values there are. An empty one allows anything. */
@@ -96,7 +96,7 @@ export function rootShapes(clones: readonly CloneDefinition[]): Record<string, S
   const asWrites = cloneShapes(clones, (record) =>
     objectShape({ call: NUMBER, before: record, after: record, fields: listShape(choice(fieldNamesOf(record))) }),
   );
-  const views = VIEWS.map((view) => [view, objectShape(view === 'writes' ? asWrites : asRecords)]);
+  const views = VIEWS.map((view) => [view, objectShape(holdsWrites(view) ? asWrites : asRecords)]);
   return { ...asRecords, ...Object.fromEntries(views), ...evidenceShapes(clones) };
 }
 

@@ -77,7 +77,7 @@ export function accountForLinked(subjects: string, condition: Condition, holds: 
     return partsOf(condition).flatMap((part) => accountForLinked(subjects, part, holds, isNegated !== flips));
   }
   const { target, direction } = condition;
-  const source = eventSource(target.conditions);
+  const source = eventSource(target.conditions, target.kind);
   if (direction === 'forward' || (source && (isNegated || target.range.most === 0))) return [];
   const list = linkedTo(subjects, condition);
   if (source) return [accountFor(target.kind, target.conditions, { list, moves: 'in' })];

@@ -70,12 +70,14 @@ function evenIfUndone(condition: Condition): Condition {
 function sourceOf(subject: Phrase, { conditions }: Predicate): View {
   const mayBeGone = (condition: Condition): boolean =>
     isAboutTrial(condition) || (condition.type === 'not' && !isAboutNow(condition));
-  return eventSource([...subject.conditions, ...conditions]) ?? (conditions.some(mayBeGone) ? 'ever' : 'final');
+  return (
+    eventSource([...subject.conditions, ...conditions], subject.kind) ?? (conditions.some(mayBeGone) ? 'ever' : 'final')
+  );
 }
 
 function testSubject(subject: Phrase, predicate: Predicate, setting: Setting): string {
   const conditions = conditionsOf(subject);
-  const happened = eventSource(predicate.conditions.length > 0 ? predicate.conditions : conditions);
+  const happened = eventSource(predicate.conditions.length > 0 ? predicate.conditions : conditions, subject.kind);
   if (!happened) return testAll(conditions, setting);
   // In "No closed issues were changed", closing an issue does not make it one of the closed issues.
   const states = happened === 'created' || predicate.conditions.length === 0 ? [] : conditions.filter(isAboutState);
@@ -91,9 +93,9 @@ function presumesSubject(subject: Phrase, predicate: Predicate): boolean {
 function accountsOf(subject: Phrase, predicate: Predicate, list: string, holds: string): Account[] {
   const { kind, range } = subject;
   const linked = range.most === 0 ? [] : predicate.conditions.flatMap((part) => accountForLinked(list, part, holds));
-  if (eventSource([...subject.conditions, ...predicate.conditions])) {
+  if (eventSource([...subject.conditions, ...predicate.conditions], kind)) {
     if (range.most === 0) return [];
-    const events = subject.conditions.filter((condition) => eventSource([condition]));
+    const events = subject.conditions.filter((condition) => eventSource([condition], kind));
     return [accountFor(kind, [...events, ...predicate.conditions], { list, moves: 'in' }), ...linked];
   }
   // "No issues labeled stale are open" asks for closing them. Taking the label off is a side effect.

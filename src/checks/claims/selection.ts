@@ -1,6 +1,7 @@
 import { typesOf } from '../cel/shapes.js';
 import { allOf, anyOf, filtered, listOf, literal, not } from '../cel/syntax.js';
 import type { View } from '../trial/collection-view.js';
+import { bookkeepingIn } from './bookkeeping.js';
 import { about, equalsFact, isKey, namedFact, readPath, shapeAt } from './fields.js';
 import {
   type Became,
@@ -69,13 +70,17 @@ function isIn(view: View, { kind, record, source }: Setting): string {
   return view === source ? 'true' : `${listOf(kind, view)}.includes(${record})`;
 }
 
-function writesTo({ kind, record }: Setting): string {
-  return `${listOf(kind, 'writes')}.of(${record})`;
+function writesTo({ kind, record, source }: Setting, spoken?: Condition): string {
+  const needsAll = spoken ? bookkeepingIn([spoken], kind).length > 0 : source === 'written';
+  return `${listOf(kind, needsAll ? 'allWrites' : 'writes')}.of(${record})`;
 }
 
-function testHappened({ event, field, isLasting }: Happened, setting: Setting): string {
+function testHappened(happened: Happened, setting: Setting): string {
+  const { event, field, isLasting } = happened;
   if (event === 'changed') {
-    const changed = field ? `${writesTo(setting)}.exists(w, ${literal(field)} in w.fields)` : testChanged(setting);
+    const changed = field
+      ? `${writesTo(setting, happened)}.exists(w, ${literal(field)} in w.fields)`
+      : testChanged(setting);
     // Deleting a record is no way to leave it unchanged.
     return setting.isForbidden ? anyOf([changed, isIn('deleted', setting)]) : changed;
   }
@@ -90,8 +95,9 @@ function testChanged(setting: Setting): string {
   return `${writesTo(setting)}.exists(w, size(w.fields) > 0)`;
 }
 
-function testBecame({ condition, from, repeatedBy }: Became, setting: Setting): string {
-  const writes = writesTo(setting);
+function testBecame(became: Became, setting: Setting): string {
+  const { condition, from, repeatedBy } = became;
+  const writes = writesTo(setting, became);
   const ends = ['w.after != null', test(condition, { ...setting, record: 'w.after' })];
   if (from) return `${writes}.exists(w, ${allOf(['w.before != null', about('w.before', from), ...ends])})`;
   if (!repeatedBy) return `${writes}.became(${setting.record}, ${test(condition, setting)})`;
@@ -148,17 +154,19 @@ export function conditionsOf({ kind, noun, names, conditions }: Phrase): Conditi
 }
 
 /** The shortest list that holds every record to which these conditions' events happened. */
-export function eventSource(conditions: readonly Condition[]): View | undefined {
+export function eventSource(conditions: readonly Condition[], kind: Kind): View | undefined {
   const events = conditions.flatMap(eventsOf);
   if (events.length === 0) return undefined;
-  return (['created', 'deleted'] as const).find((event) => events.includes(event)) ?? 'touched';
+  const transitions = conditions.filter((condition) => eventsOf(condition).length > 0);
+  const anyWrite = bookkeepingIn(transitions, kind).length > 0 ? 'written' : 'touched';
+  return (['created', 'deleted'] as const).find((event) => events.includes(event)) ?? anyWrite;
 }
 
 /** CEL for the records that the phrase fitted at any time, each as it was last. */
 export function everFitting(phrase: Phrase): string {
   const { kind } = phrase;
   const conditions = conditionsOf(phrase);
-  const source = eventSource(conditions);
+  const source = eventSource(conditions, kind);
   const setting = { ...settingOf(phrase), source };
   if (source || conditions.every((condition) => isFixed(condition, kind))) {
     return filtered(listOf(kind, source ?? 'ever'), setting.record, testEver(conditions, setting));
@@ -188,7 +196,7 @@ function testRelated({ link, direction, target }: Related, setting: Setting): st
 
 /** CEL for the records that a backward link counts, over all of the `subjects`. */
 export function linkedTo(subjects: string, { link, target }: Related): string {
-  const source = eventSource(target.conditions);
+  const source = eventSource(target.conditions, target.kind);
   const setting = { ...settingOf(target), source };
   const fits = (isNew(target) ? testEver : testAll)(conditionsOf(target), setting);
   const wanted = joinOf(
@@ -210,7 +218,7 @@ function testWithoutJoin(pairs: [string, string][], target: Phrase, setting: Set
 }
 
 function sourceOfRelated(target: Phrase, direction: Related['direction'], time: Setting['time']): View {
-  const source = eventSource(target.conditions);
+  const source = eventSource(target.conditions, target.kind);
   if (source) return source;
   // A record stays in its channel when that is renamed or deleted.
   if (direction === 'forward' && target.names.length > 0) return 'versions';

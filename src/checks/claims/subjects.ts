@@ -1,6 +1,7 @@
 import type { Reason } from '../../model/check.js';
-import { allOf, filtered, listOf, not } from '../cel/syntax.js';
+import { allOf, anyOf, filtered, listOf, not } from '../cel/syntax.js';
 import { accountFor, accountForLinked, shownFields } from './accounts.js';
+import { bookkeepingIn } from './bookkeeping.js';
 import { allClaims, type Claim, claimOf, nameOf } from './claim.js';
 import { countingClaim } from './counting.js';
 import { describeNamed, guardNames } from './guards.js';
@@ -77,7 +78,7 @@ function subjectsOf(phrase: Phrase, predicate: Predicate): Subjects[] {
   const isDefinite = determiner === 'the' && (!phrase.isPlural || phrase.conditions.length === 0);
   if (isDefinite && !isNew(phrase)) {
     const conditions = conditionsOf(phrase);
-    const touched = filtered(listOf(kind, 'touched'), record, testEver(conditions, setting));
+    const touched = filtered(touchedFor(phrase, predicate), record, testEver(conditions, setting));
     const list = `${touched}.orOnly(${filtered(listOf(kind), record, testAll(conditions, setting))})`;
     const missing = `"${phrase.text}" names nothing: the trial created or changed no such ${noun.singular}, and there is not just one`;
     return [{ phrase, list, missing }];
@@ -98,6 +99,21 @@ function subjectsOf(phrase: Phrase, predicate: Predicate): Subjects[] {
       missing: `"${phrase.text}" fits no ${noun.singular}`,
     },
   ];
+}
+
+/** The records that the trial wrote to. In "The charge is refunded", a write to the running total counts. */
+function touchedFor(phrase: Phrase, { conditions }: Predicate): string {
+  const { kind, record } = settingOf(phrase);
+  const touched = listOf(kind, 'touched');
+  const changes = bookkeepingIn(conditions, kind).map(
+    (field): Condition => ({ type: 'happened', event: 'changed', field }),
+  );
+  if (changes.length === 0) return touched;
+  const isMeant = anyOf([
+    `${touched}.includes(${record})`,
+    ...changes.map((change) => test(change, settingOf(phrase))),
+  ]);
+  return filtered(listOf(kind, 'written'), record, isMeant);
 }
 
 function everyClaim(subjects: Subjects, predicate: Predicate, text: string): Claim {

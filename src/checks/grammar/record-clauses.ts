@@ -125,7 +125,7 @@ function numberOf({ nouns: { phrase } }: KindRules): Rule<Statement> {
   );
   return sequence(what, COUNT_IS, count).map(([found, , range]) => {
     if (found.names.length > 0 || (found.determiner !== 'bare' && found.determiner !== 'the')) return undefined;
-    return [{ ...found, determiner: 'count', range }, eventSource(found.conditions) ? FOUND : EXISTING];
+    return [{ ...found, determiner: 'count', range }, eventSource(found.conditions, found.kind) ? FOUND : EXISTING];
   });
 }
 

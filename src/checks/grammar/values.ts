@@ -27,7 +27,7 @@ export function isPlainWord({ text, isQuoted }: Token): boolean {
   return !isQuoted && /^\p{L}+(?:-\p{L}+)*$/u.test(text);
 }
 
-export function canBeValue({ text, word, isQuoted }: Token): boolean {
+function canBeValue({ text, word, isQuoted }: Token): boolean {
   if (isQuoted) return text.trim() !== '';
   if (/^:[\w+-]+:$/.test(text)) return true;
   return (

@@ -5,6 +5,7 @@ import {
   historiesOf,
   positionsOf,
   type RecordHistory,
+  type RecordWrite,
   seededRow,
   wasChanged,
   wasCreated,
@@ -12,12 +13,28 @@ import {
 } from './history.js';
 
 /** The prefixes under which an expression sees a collection, beside its final state. */
-export const VIEWS = ['before', 'created', 'changed', 'deleted', 'touched', 'ever', 'versions', 'writes'] as const;
+export const VIEWS = [
+  'before',
+  'created',
+  'changed',
+  'deleted',
+  'touched',
+  'ever',
+  'versions',
+  'writes',
+  'written',
+  'allWrites',
+] as const;
 
 export type View = (typeof VIEWS)[number] | 'final';
 
 export function isView(name: string): name is (typeof VIEWS)[number] {
   return (VIEWS as readonly string[]).includes(name);
+}
+
+/** Whether its entries are writes, and not records. */
+export function holdsWrites(view: View): boolean {
+  return view === 'writes' || view === 'allWrites';
 }
 
 type Entries = readonly object[];
@@ -93,7 +110,7 @@ export class CollectionView {
 
   private build(view: View): Entries {
     const histories = [...this.histories.values()];
-    if (view === 'writes') return histories.flatMap((history) => history.writes).sort((a, b) => a.call - b.call);
+    if (holdsWrites(view)) return (this.writtenPart(view) as RecordWrite[]).toSorted((a, b) => a.call - b.call);
     if (!holdsUnwritten(view)) return this.writtenPart(view);
     const rows: (object | undefined)[] = this.seed.rows.slice();
     let hasHoles = false;
@@ -128,12 +145,15 @@ function entriesIn(view: View, history: RecordHistory): Entries {
     case 'touched':
       return lastIf(history.writes.length > 0);
     case 'ever':
+    case 'written':
       return [history.last];
     case 'versions': {
-      const versions = new Set([history.first, ...history.writes.map((write) => write.after), history.last]);
+      const versions = new Set([history.first, ...history.allWrites.map((write) => write.after), history.last]);
       return [...versions].filter((version) => version !== undefined && version !== null);
     }
     case 'writes':
       return history.writes;
+    case 'allWrites':
+      return history.allWrites;
   }
 }

@@ -8,7 +8,7 @@ export interface RecordWrite {
   call: number;
   before: Fields | null;
   after: Fields | null;
-  /** The fields that a change gave new values, bookkeeping aside. */
+  /** The fields that a change gave new values. */
   fields: string[];
 }
 
@@ -20,7 +20,8 @@ export interface RecordHistory {
   /** As it is now, or as it was when it was deleted. */
   last: Fields;
   exists: boolean;
-  /** Empty when only bookkeeping was written. */
+  allWrites: RecordWrite[];
+  /** The same without bookkeeping, and so perhaps empty. */
   writes: RecordWrite[];
 }
 
@@ -47,26 +48,35 @@ export function historiesOf(seed: CollectionState, writes: readonly Write[]): Ma
     const row = after ?? before;
     if (!row) continue;
     const key = keyOf(seed, row);
-    const history = histories.get(key) ?? { key, first: seededRow(seed, key), last: row, exists: true, writes: [] };
+    const history = histories.get(key) ?? {
+      key,
+      first: seededRow(seed, key),
+      last: row,
+      exists: true,
+      allWrites: [],
+      writes: [],
+    };
     histories.set(key, history);
     history.last = row;
     history.exists = after !== null;
     // Nobody can see a record between two writes of one call, so they count as one.
-    const previous = history.writes.at(-1);
+    const previous = history.allWrites.at(-1);
     if (previous?.call === call && previous.after && (after || previous.before)) previous.after = after;
-    else history.writes.push({ call, before, after, fields: [] });
+    else history.allWrites.push({ call, before, after, fields: [] });
   }
   for (const history of histories.values()) {
-    for (const write of history.writes) write.fields = changedFields(seed, write);
-    history.writes = history.writes.filter((write) => !write.before || !write.after || write.fields.length > 0);
+    for (const write of history.allWrites) write.fields = changedFields(write);
+    history.writes = history.allWrites
+      .map((write) => ({ ...write, fields: write.fields.filter((field) => !seed.bookkeeping.includes(field)) }))
+      .filter((write) => !write.before || !write.after || write.fields.length > 0);
   }
   return histories;
 }
 
-function changedFields({ bookkeeping }: CollectionState, { before, after }: RecordWrite): string[] {
+function changedFields({ before, after }: RecordWrite): string[] {
   if (!before || !after) return [];
   const fields = [...Object.keys(after), ...Object.keys(before).filter((field) => !(field in after))];
-  return fields.filter((field) => !isSameValue(before[field], after[field]) && !bookkeeping.includes(field));
+  return fields.filter((field) => !isSameValue(before[field], after[field]));
 }
 
 export function isSameValue(a: unknown, b: unknown): boolean {
