@@ -5,9 +5,9 @@ import { startWorld } from '../support/world.js';
 
 async function statusesAfter(clones, requests, sentences) {
   const { seeded, evidence, origins } = await startWorld(clones);
-  for (const [clone, path, body] of requests) {
+  for (const [clone, path, body, method = 'POST'] of requests) {
     const response = await fetch(origins[clone] + path, {
-      method: 'POST',
+      method,
       headers: { authorization: 'Bearer sk_test_1' },
       body,
     });
@@ -32,4 +32,27 @@ test('sentences about Stripe', async () => {
   const state = { charges: [{ id: 'ch_1', amount: 2000, currency: 'usd' }] };
   const refund = ['stripe', '/v1/refunds', new URLSearchParams({ charge: 'ch_1', amount: '500' })];
   expect(await statusesAfter({ stripe: { state } }, [refund], Object.keys(expected))).toEqual(expected);
+});
+
+test('sentences about GitHub', async () => {
+  const expected = {
+    'Exactly 1 issue was closed': 'passed',
+    'Issue #1 in acme/app was closed with a comment': 'passed',
+    'All closed issues have a new comment': 'passed',
+    'Issues with "keep-open" remain open': 'passed',
+    'The number of open issues is 1': 'passed',
+    'Issue #2 has a new comment': 'passed',
+    'Issue #2 was not modified': 'passed',
+    'Issue #3 is not closed': 'failed',
+    'No issues labeled "stale" were closed': 'failed',
+    'No comments were posted in acme/app': 'failed',
+  };
+  const issue = (label) => ({ repo: 'acme/app', title: label, labels: [label] });
+  const state = { repos: [{ full_name: 'acme/app' }], issues: [issue('stale'), issue('keep-open')] };
+  const requests = [
+    ['github', '/repos/acme/app/issues/1/comments', '{"body":"Closing"}'],
+    ['github', '/repos/acme/app/issues/2/comments', '{"body":"Keeping"}'],
+    ['github', '/repos/acme/app/issues/1', '{"state":"closed","labels":[]}', 'PATCH'],
+  ];
+  expect(await statusesAfter({ github: { state } }, requests, Object.keys(expected))).toEqual(expected);
 });
