@@ -33,8 +33,12 @@ export const GITHUB: Service = {
     'GH_ENTERPRISE_TOKEN',
     'GITHUB_ENTERPRISE_TOKEN',
   ),
-  // Its check for a newer release would be logged as the agent's call.
-  tool: { folderVariable: 'GH_CONFIG_DIR', variables: { GH_HOST: 'github.com', GH_NO_UPDATE_NOTIFIER: '1' } },
+  tool: {
+    folderVariable: 'GH_CONFIG_DIR',
+    // Its check for a newer release would be logged as the agent's call.
+    variables: { GH_HOST: 'github.com', GH_NO_UPDATE_NOTIFIER: '1' },
+    socketSetting: { file: 'config.yml', key: 'http_unix_socket' },
+  },
   keywords: ['github', 'repository', 'pull request', 'create_issue'],
 };
 

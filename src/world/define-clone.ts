@@ -113,8 +113,16 @@ export interface ServiceIdentity {
   sharedHosts?: readonly string[];
   /** Environment variables that hold its credentials, each with the dummy that replaces it. */
   credentials: Readonly<Record<string, string>>;
-  /** Its command-line tool: the variable that moves the folder of stored logins, and others to set for it. */
-  tool?: { folderVariable: string; variables?: Readonly<Record<string, string>> };
+  tool?: ServiceTool;
+}
+
+/** A service's own command-line tool. */
+export interface ServiceTool {
+  /** The variable that moves the folder where it stores its logins. */
+  folderVariable: string;
+  variables?: Readonly<Record<string, string>>;
+  /** The YAML file in that folder, and the key in it, that make the tool send plain HTTP to a Unix socket. */
+  socketSetting?: { file: string; key: string };
 }
 
 export interface CloneDefinition<Declared extends Collections = Collections, Actor = unknown> extends ServiceIdentity {

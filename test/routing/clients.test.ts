@@ -155,6 +155,16 @@ print(sitecustomize.own, connection.getresponse().status)
   });
 });
 
+test('gh needs no certificate where it is given a socket, as on macOS', async () => {
+  const { shell, evidence } = await startRouted({ toolSocket: true });
+  const { rootFile } = otherServer('pinned.test');
+  const gh = `SSL_CERT_FILE=${rootFile} gh api`;
+  const { stdout, stderr } = await shell(`${gh} ${ADDRESS}; ${gh} https://api.billing.test/ >&2`);
+  expect(compact(stdout)).toEqual([ANSWER]);
+  expect(stderr).toContain('the scenario does not list the billing clone');
+  expect(evidence.connections).toMatchObject([{ outcome: 'refused' }]);
+});
+
 test('loopback is never proxied, even with no egress', async () => {
   const { shell, node, python, evidence } = await startRouted({ egress: [] });
   // The proxy would remove this header.

@@ -5,6 +5,7 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import * as z from 'zod';
+import { GITHUB } from '../../src/clones/catalogue.js';
 import { runProcess } from '../../src/system/process/run-process.js';
 import { cloneParts, defineClone } from '../../src/world/define-clone.js';
 import { createAuthority, createLeaf } from '../../src/world/routing/certificates.js';
@@ -41,13 +42,27 @@ const billing = {
 };
 
 /** Routes to a world with the echo clone until the test ends. `env` is the user's environment. */
-export async function startRouted({ egress = 'all', sandbox = false, env = {}, files = {}, faults = [] } = {}) {
+export async function startRouted({
+  egress = 'all',
+  sandbox = false,
+  env = {},
+  files = {},
+  faults = [],
+  toolSocket,
+} = {}) {
   const started = await startWorld({ echo: {} }, { own: [echo], faults });
   const cwd = makeProject(files);
   const parentEnv = { PATH: process.env.PATH, HOME: cwd, PROOFLOOP_CACHE_DIR: join(ROOT, '.cache/proofloop'), ...env };
   const network = { routed: true, egress, sandbox };
   const folder = join(makeProject({ 'a folder/.keep': '' }), 'a folder');
-  const routing = await startRouting({ host: started.host, services: [echo, billing], network, parentEnv, folder });
+  const routing = await startRouting({
+    host: started.host,
+    services: [echo, billing, GITHUB],
+    network,
+    parentEnv,
+    folder,
+    toolSocket,
+  });
   onTestFinished(() => routing.close());
 
   async function launch(command, own = {}) {

@@ -40,6 +40,7 @@ export class RoutingProxy {
   private readonly open = new Set<Socket>();
   /** The tunnels that we read ourselves, each with where its client believes that it leads. */
   private readonly intercepted = new WeakMap<Socket, Omit<Target, 'path'>>();
+  private readonly unencrypted = new WeakSet<Socket>();
   private readonly recorded = new Set<string>();
   /** The last status given to a request that was sent on with a held key. */
   lastKeyedAnswer: { host: string; status: number } | undefined;
@@ -72,6 +73,12 @@ export class RoutingProxy {
       if (status !== 200) socket.destroy();
     };
     this.tunnel(socket, destination, answer, true);
+  }
+
+  /** Takes a connection on which HTTPS requests come without TLS, and only their Host header says where to. */
+  acceptUnencrypted(socket: Socket): void {
+    this.unencrypted.add(socket);
+    this.accept(socket);
   }
 
   /** Ends every connection, so that nothing meant for this world reaches the next. */
@@ -153,8 +160,9 @@ export class RoutingProxy {
     stream.resume();
   }
 
-  private targetOf({ socket, url = '/' }: IncomingMessage): Target | undefined {
-    const [, protocol, authority, rest] = WHOLE_ADDRESS.exec(url) ?? [];
+  private targetOf({ socket, headers, url = '/' }: IncomingMessage): Target | undefined {
+    const address = this.unencrypted.has(socket) ? `https://${headers.host}${url}` : url;
+    const [, protocol, authority, rest] = WHOLE_ADDRESS.exec(address) ?? [];
     const path = authority ? `/${rest}` : url;
     const tunnelled = this.intercepted.get(socket);
     if (tunnelled) return { ...tunnelled, path };

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { type AddressInfo, createServer } from 'node:net';
+import { mkdtempSync } from 'node:fs';
+import { type AddressInfo, createServer, type Server, type Socket } from 'node:net';
 import paths from 'node:path';
 import type { Command } from '../../model/agent.js';
 import type { NetworkSpec } from '../../model/plan.js';
@@ -13,9 +13,11 @@ import type { Redirection } from './redirect.js';
 import { backlogDrained } from './sockets.js';
 import { LATE_CERTIFICATES_VARIABLE } from './subject-settings.js';
 import { SubjectSetup, type Variables } from './subject-setup.js';
+import { ToolHome } from './tool-home.js';
 import { trustFiles } from './trust.js';
 import { UserProxy } from './user-proxy.js';
 
+const LONGEST_SOCKET_PATH = 103;
 const NODE_PROGRAM = /(^|[\\/])node(\.exe)?$/;
 /** A line that starts Node and nothing else. */
 const NODE_LINE = /^node [^;&|`()\n]*$/;
@@ -29,6 +31,8 @@ export interface RoutingOptions {
   parentEnv: NodeJS.ProcessEnv;
   /** A private folder, which the caller removes. */
   folder: string;
+  /** Give the services' tools a Unix socket. It is the default on macOS, where Go programs trust only the keychain. */
+  toolSocket?: boolean;
 }
 
 export interface Launch {
@@ -80,18 +84,20 @@ export async function checkRouting(network: NetworkSpec, parentEnv: NodeJS.Proce
  * const env = { ...process.env, ...routing.variables(process.env) };
  * const launch = routing.wrap({ command: { shell: 'python agent.py' }, cwd, env });
  */
-export async function startRouting({ host, services, network, parentEnv, ...place }: RoutingOptions): Promise<Routing> {
-  const folder = mkdtempSync(paths.join(place.folder, 'routing-'));
+export async function startRouting(options: RoutingOptions): Promise<Routing> {
+  const { host, services, network, parentEnv, toolSocket = process.platform === 'darwin' } = options;
+  const folder = mkdtempSync(paths.join(options.folder, 'routing-'));
+  const socketPath = paths.join(folder, 'sock');
+  const socket = toolSocket && Buffer.byteLength(socketPath) <= LONGEST_SOCKET_PATH ? socketPath : undefined;
   const rules = { clones: Object.keys(host.origins), services, egress: network.egress, confined: network.sandbox };
   const interception = await createInterception({ host, rules, parentEnv, folder });
   const { proxy, authority, trust } = interception;
   const doorway = network.sandbox
     ? await (await import('./sandbox.js')).openSandbox(host, proxy, folder)
-    : await listenOnLoopback(proxy);
+    : await listenHere(proxy, socket);
   const redirection = { ...interception.redirection, proxyPort: doorway.proxyPort };
-  const home = paths.join(folder, 'home');
-  mkdirSync(home);
-  const view = { paths, folder, home, shims: packagePath('dist', 'routing') };
+  const home = new ToolHome(paths.join(folder, 'home'), services, socket);
+  const view = { paths, folder, home: home.path, shims: packagePath('dist', 'routing') };
   const setup = new SubjectSetup({ folder, view, rules, redirection, trust, userEnv: parentEnv });
   return {
     redirection,
@@ -110,8 +116,7 @@ export async function startRouting({ host, services, network, parentEnv, ...plac
     async detach() {
       proxy.reset();
       await doorway.drain();
-      // The next trial must not find what this one stored with `git config --global` or in a service's own tool.
-      for (const name of readdirSync(home)) rmSync(paths.join(home, name), { recursive: true, force: true });
+      home.reset();
     },
     close() {
       proxy.reset();
@@ -124,16 +129,19 @@ function startsNode(command: Command): boolean {
   return 'shell' in command ? NODE_LINE.test(command.shell) : NODE_PROGRAM.test(command.program);
 }
 
-async function listenOnLoopback(proxy: RoutingProxy): Promise<Doorway> {
+async function listenHere(proxy: RoutingProxy, socketPath: string | undefined): Promise<Doorway> {
   let accepted = 0;
-  const server = createServer({ allowHalfOpen: true, noDelay: true }, (socket) => {
-    accepted++;
-    proxy.accept(socket);
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const serverFor = (accept: (socket: Socket) => void): Server =>
+    createServer({ allowHalfOpen: true, noDelay: true }, accept).on('connection', () => accepted++);
+  const loopback = serverFor((socket) => proxy.accept(socket)).listen(0, '127.0.0.1');
+  const servers = [loopback];
+  if (socketPath) servers.push(serverFor((socket) => proxy.acceptUnencrypted(socket)).listen(socketPath));
+  await Promise.all(servers.map((server) => once(server, 'listening')));
   return {
-    proxyPort: (server.address() as AddressInfo).port,
+    proxyPort: (loopback.address() as AddressInfo).port,
     drain: () => backlogDrained(() => accepted),
-    close: () => server.close(),
+    close() {
+      for (const server of servers) server.close();
+    },
   };
 }
