@@ -56,7 +56,8 @@ function atProvider(model: string | undefined, access: ModelAccess): ModelChoice
   const { provider, id } = model === undefined ? defaultModel(access) : parseModel(model, variables);
   const label = `${provider.names[0]}/${id}`;
   const gateway = gatewayOf(provider, variables);
-  const keyRemedy = `Set ${provider.keyVariables[0]} to a valid key, or pass --model with --api-key.`;
+  const byFlag = flags.model === undefined ? '--model with --api-key' : '--api-key';
+  const keyRemedy = `Set ${provider.keyVariables[0]} to a valid key, or pass ${byFlag}.`;
   // A key that does not show whose it is goes only where the user has pointed.
   const owner = ownerOf(flags.apiKey);
   const isMeant = owner ? owner === provider : flags.model !== undefined || gateway !== undefined;
