@@ -59,6 +59,7 @@ test.each(Object.keys(PROVIDERS))('a model of %s is graded with no agent code', 
   const { run, requests } = await runModel([{ calls: [['pull_7', { force: 'hard' }]] }, PULL, DONE], { provider });
   expect(run).toMatchObject({ verdict: 'passed', usage: { inputTokens: 300, outputTokens: 30, llmCallCount: 3 } });
   expect(requests[0].text).toMatch(/The time is 2030-05-06T07:08:09Z/);
+  expect(requests[0].text.includes('cache_control')).toBe(provider === 'anthropic');
   expect(requests[1].text).toContain('force: Invalid input');
 });
 

@@ -7,6 +7,9 @@ import { CALL_TOOL, DESCRIBE_TOOLS, type OfferedTool, type ToolOffer } from './t
 /** Carries out a call and gives its result as text. What it throws is shown to the model as the tool's error. */
 export type UseTool = (offered: OfferedTool, given: Fields) => Promise<string>;
 
+/** The schemas are most of every request. The other providers cache such a prefix unasked. */
+const CACHE_UP_TO_HERE = { anthropic: { cacheControl: { type: 'ephemeral' } } };
+
 /** An offer as the `ai` library takes it. The clones check the arguments, so that a bad call is logged too. */
 export function modelTools({ direct, listed }: ToolOffer, use: UseTool): ToolSet {
   const byName = new Map([...direct, ...listed].map((offered) => [offered.name, offered]));
@@ -27,6 +30,7 @@ export function modelTools({ direct, listed }: ToolOffer, use: UseTool): ToolSet
       inputSchema: jsonSchema(offered.listing.inputSchema as object),
       // OpenAI's Responses API would otherwise make every argument required.
       strict: false,
+      providerOptions: offered === direct.at(-1) ? CACHE_UP_TO_HERE : undefined,
       execute: (given) => call(offered, given),
     });
   }
