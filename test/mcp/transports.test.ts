@@ -78,6 +78,12 @@ test('MCP and REST calls share a log that has the tool called and its aliases', 
   ]);
 });
 
+test('an argument in camel case is the parameter with underscores', async () => {
+  const { call, calls } = await connect();
+  await call('notes_get', { noteId: 3 });
+  expect(calls).toMatchObject([{ path: '/notes/3', input: { note_id: 3 }, error: 'No such note' }]);
+});
+
 test('null clears a field that takes it, and otherwise means that the argument was left out', async () => {
   const { call } = await connect();
   await call('note_write', { method: 'create', text: 'a', due: null, noteId: null });

@@ -60,7 +60,7 @@ function fitOf(definition: CloneDefinition, { operation, rename, select }: Bindi
   const entries: [string, unknown][] = [];
   const unknown: string[] = [];
   for (const [argument, value] of Object.entries(given)) {
-    const parameter = rename.get(argument) ?? argument;
+    const parameter = rename.get(argument) ?? parameterFor(argument, names);
     const isKnown = names?.has(parameter) ?? true;
     if (Object.hasOwn(select, argument) && !names?.has(parameter)) continue;
     // Models in strict mode must send every argument, and send null for those that they leave out.
@@ -71,6 +71,12 @@ function fitOf(definition: CloneDefinition, { operation, rename, select }: Bindi
   const input = Object.fromEntries(entries);
   const missing = parametersOf(definition, operation).required.filter((parameter) => !(parameter in input));
   return { operation, input, unknown, missing: missing.length };
+}
+
+/** Vendors' tools often spell in camel case what their APIs spell with underscores, such as `perPage`. */
+function parameterFor(argument: string, names: ReadonlySet<string> | undefined): string {
+  const underscored = argument.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`);
+  return !names?.has(argument) && names?.has(underscored) ? underscored : argument;
 }
 
 function takesNull(schema: z.ZodType, parameter: string): boolean {
