@@ -1,0 +1,183 @@
+import * as z from 'zod';
+import { InputError } from '../../../model/errors.js';
+import { seedTime } from '../../../world/parameters.js';
+import { type Content, readContent, requireSomething } from '../content/content.js';
+import { type State, seeder } from '../parts.js';
+import { isDirect } from '../records/conversation-kinds.js';
+import { completeUpload, refreshShares } from '../records/files.js';
+import { addPin, addReaction, type Marking, removePin } from '../records/marks.js';
+import { findMessage, postMessage, textsOf, threadParent } from '../records/messages.js';
+import { scheduleMessage } from '../records/scheduled.js';
+import { freeTs, microsecondsOf, reserveTs, TS_PATTERN } from '../records/timestamps.js';
+import { newId } from '../records/workspace.js';
+import type { Conversation, Message, User } from '../rows.js';
+import {
+  joinChannel,
+  mentionedConversation,
+  mentionedUser,
+  reference,
+  seedSeconds,
+  withMentionIds,
+} from './references.js';
+
+/** Not the default user, because agents rightly pass over their own messages and those of bots. */
+const DEFAULT_AUTHOR = 'teammate';
+const UNTIMED_AGE_MS = 60_000;
+
+function replySchema() {
+  const names = z.array(reference());
+  const objects = z.array(z.record(z.string(), z.unknown()));
+  return z
+    .strictObject({
+      user: reference(),
+      text: z.string(),
+      ts: seedTime().describe('A Slack timestamp, which is kept, or a time such as "-2h"'),
+      blocks: objects,
+      attachments: objects,
+      metadata: z.record(z.string(), z.unknown()),
+      files: z.array(
+        z.strictObject({
+          id: reference().optional(),
+          name: reference(),
+          title: z.string().optional(),
+          content: z.string(),
+        }),
+      ),
+      reactions: z.union([
+        z.record(z.string(), names),
+        z.array(z.union([reference(), z.strictObject({ name: reference(), users: names.optional() })])),
+      ]),
+      pinned: z.boolean(),
+      reply_broadcast: z.boolean(),
+    })
+    .partial();
+}
+
+export function messageSchema() {
+  const reply = replySchema();
+  return reply.extend({
+    thread_ts: seedTime().optional(),
+    post_at: seedTime().optional(),
+    replies: z.array(z.preprocess((entry) => (typeof entry === 'string' ? { text: entry } : entry), reply)).optional(),
+  });
+}
+
+type MessageEntry = z.infer<ReturnType<typeof messageSchema>>;
+
+/** YAML reads an unquoted timestamp as a number, and drops its last zeros. */
+function literalTs(time: string | number | undefined): string | undefined {
+  if (typeof time === 'string' && TS_PATTERN.test(time)) return time;
+  return /^\d+(\.\d+)?$/.test(String(time)) ? Number(time).toFixed(6) : undefined;
+}
+
+function timestampOf(state: State, channel: string, entry: MessageEntry, parent: Message | undefined): string {
+  const { clock, ids } = state;
+  const literal = literalTs(entry.ts);
+  if (literal) return literal;
+  if (entry.ts !== undefined) {
+    const microseconds = clock.resolve(entry.ts) * 1000;
+    // Counting the entries that share a time keeps them in order without a search for a free timestamp.
+    return freeTs(state, channel, ids.next(`ts ${microseconds}`, microseconds));
+  }
+  if (parent) return freeTs(state, channel, microsecondsOf(parent.latest_reply ?? parent.ts) + 1);
+  return freeTs(state, channel, ids.next('untimed ts', (clock.now() - UNTIMED_AGE_MS) * 1000));
+}
+
+function seededParent({ db }: State, conversation: Conversation, threadTs: string | number): Message {
+  const parent = threadParent(db, conversation.id, literalTs(threadTs) ?? '');
+  if (parent) return parent;
+  throw new InputError({
+    cause: `no earlier message in #${conversation.name} has the ts ${threadTs}`,
+    remedy: 'List the first message of the thread before this one, or put this one under its "replies".',
+  });
+}
+
+function contentOf(state: State, entry: MessageEntry, author: User, existing?: Message): Content {
+  const files = entry.files?.map(({ id = newId(state, 'F'), name, title, content }) => {
+    const upload = { id, name, user: author.id, alt_txt: '', snippet_type: null, bytes: null, is_complete: false };
+    return completeUpload(state, upload, Buffer.from(content), title).id;
+  });
+  const content = readContent(state, {
+    text: entry.text === undefined ? existing?.text : withMentionIds(state, entry.text),
+    blocks: entry.blocks ?? existing?.blocks,
+    attachments: entry.attachments ?? existing?.attachments,
+    metadata: entry.metadata ?? existing?.metadata ?? undefined,
+  });
+  content.files = files ?? existing?.files ?? content.files;
+  return requireSomething(content);
+}
+
+function authorOf(state: State, conversation: Conversation, name: string | undefined): User {
+  const fallback = isDirect(conversation) ? conversation.members.at(-1) : DEFAULT_AUTHOR;
+  const author = mentionedUser(state, name ?? fallback ?? DEFAULT_AUTHOR);
+  if (isDirect(conversation) && !conversation.members.includes(author.id)) {
+    throw new InputError({ cause: `@${author.name} is not in this DM`, remedy: 'Name one of its members as "user".' });
+  }
+  // Whether the default user is a member is for `is_member` alone to say.
+  if (!author.is_bot) joinChannel(state, conversation, [author.id]);
+  return author;
+}
+
+function storeMessage(state: State, conversation: Conversation, entry: MessageEntry): Message {
+  const { db } = state;
+  const existing = db.messages.get(conversation.id, literalTs(entry.ts) ?? '');
+  const author = authorOf(state, conversation, entry.user ?? existing?.user);
+  const content = contentOf(state, entry, author, existing);
+  if (existing) {
+    const authorship = { user: author.id, user_name: author.name, bot_id: author.bot_id };
+    return db.messages.update(existing, { ...content, ...textsOf(db, content), ...authorship });
+  }
+  const parent = entry.thread_ts === undefined ? undefined : seededParent(state, conversation, entry.thread_ts);
+  const subtype = parent && entry.reply_broadcast ? 'thread_broadcast' : undefined;
+  if (entry.post_at !== undefined) {
+    return scheduleMessage(state, { conversation, author, content, parent, subtype }, seedSeconds(state, entry.post_at))
+      .message;
+  }
+  const ts = timestampOf(state, conversation.id, entry, parent);
+  reserveTs(state, ts);
+  return postMessage(state, { conversation, author, content, parent, subtype, ts });
+}
+
+function reactionsOf({ reactions = [] }: MessageEntry): [name: string, users: string[]][] {
+  if (!Array.isArray(reactions)) return Object.entries(reactions);
+  return reactions.map((reaction) =>
+    typeof reaction === 'string' ? [reaction, [DEFAULT_AUTHOR]] : [reaction.name, reaction.users ?? [DEFAULT_AUTHOR]],
+  );
+}
+
+function addMarks(state: State, conversation: Conversation, { ts, user }: Message, entry: MessageEntry): void {
+  const { db } = state;
+  const markingBy = (name: string): Marking => {
+    const message = findMessage(db, conversation.id, ts) as Message;
+    return { conversation, message, user: mentionedUser(state, name) };
+  };
+  for (const [written, users] of reactionsOf(entry)) {
+    const name = written.replace(/^:|:$/g, '');
+    for (const reactor of users) {
+      const marking = markingBy(reactor);
+      if (!db.reactions.get(conversation.id, ts, name, marking.user.id)) addReaction(state, marking, name);
+    }
+  }
+  if (entry.pinned !== undefined && entry.pinned !== Boolean(db.pins.get(conversation.id, ts))) {
+    (entry.pinned ? addPin : removePin)(state, markingBy(user));
+  }
+}
+
+export function addMessage(state: State, conversation: Conversation, entry: MessageEntry): void {
+  if (entry.post_at !== undefined && (entry.ts ?? entry.replies ?? entry.reactions ?? entry.pinned) !== undefined) {
+    throw new InputError({
+      cause: 'a scheduled message has no ts, replies, reactions or pin yet',
+      remedy: 'Remove those fields, or "post_at".',
+    });
+  }
+  const message = storeMessage(state, conversation, entry);
+  refreshShares(state.db, message.files);
+  addMarks(state, conversation, message, entry);
+  for (const reply of entry.replies ?? []) addMessage(state, conversation, { ...reply, thread_ts: message.ts });
+}
+
+export const messages = seeder({
+  key: 'messages',
+  schema: () => messageSchema().extend({ channel: reference() }),
+  add: (entry, state) => addMessage(state, mentionedConversation(state, entry.channel), entry),
+});

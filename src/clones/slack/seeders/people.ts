@@ -1,0 +1,105 @@
+import * as z from 'zod';
+import { InputError } from '../../../model/errors.js';
+import { type State, seeder } from '../parts.js';
+import { blankUsergroup } from '../records/usergroups.js';
+import { createUser, userNamed } from '../records/users.js';
+import { DEFAULT_USER_ID, newId, teamOf } from '../records/workspace.js';
+import { teamRow, userRow } from '../rows.js';
+import { zoneOffsetSeconds } from '../wire/users.js';
+import { addChannel, addUser, identify, mentionedConversation, mentionedUser, reference } from './references.js';
+
+/** What every workspace has. */
+export function bootstrap(state: State): void {
+  const { db } = state;
+  db.team.insert({ id: 'T0000ACME01', name: 'Acme', domain: 'acme' });
+  db.users.update(createUser(state, 'agent', DEFAULT_USER_ID), { is_bot: true, bot_id: 'B0000AGENT1' });
+  addChannel(state, 'general');
+}
+
+function checkZone(tz: string): void {
+  // Asking Intl costs more than the rest of a seed, and these need no asking.
+  if (COMMON_ZONES.test(tz)) return;
+  try {
+    zoneOffsetSeconds(tz, 0);
+  } catch {
+    throw new InputError({ cause: `"${tz}" is not a time zone`, remedy: 'Write one like "Europe/Berlin" or "UTC".' });
+  }
+}
+
+const COMMON_ZONES = /^(America\/(Los_Angeles|New_York|Sao_Paulo)|Europe\/(London|Berlin)|Asia\/(Kolkata|Tokyo))$/;
+
+export const team = seeder({
+  key: 'team',
+  schema: () => teamRow.partial(),
+  add: (entry, { db }) => db.team.update(teamOf(db), entry),
+});
+
+export const users = seeder({
+  key: 'users',
+  schema() {
+    const fields = userRow.omit({ updated: true }).extend({ id: reference(), name: reference() }).partial();
+    const profile = fields.pick({
+      real_name: true,
+      display_name: true,
+      email: true,
+      title: true,
+      phone: true,
+      pronouns: true,
+      status_text: true,
+      status_emoji: true,
+      status_expiration: true,
+    });
+    return fields.extend({ profile: profile.optional() });
+  },
+  add({ profile, ...entry }, state) {
+    const { db } = state;
+    if (entry.tz !== undefined) checkZone(entry.tz);
+    const user = identify(state, entry, {
+      byId: (id) => db.users.get(id),
+      byName: (name) => userNamed(db, name),
+      add: (name, id) => addUser(state, name, id),
+    });
+    const is_bot = entry.is_bot ?? (user.is_bot || Boolean(entry.bot_id));
+    const bot_id = is_bot ? (entry.bot_id ?? user.bot_id ?? newId(state, 'B')) : null;
+    db.users.update(user, { ...profile, ...entry, name: entry.name?.replace(/^@/, ''), is_bot, bot_id });
+  },
+});
+
+export const usergroups = seeder({
+  key: 'usergroups',
+  schema: () =>
+    z
+      .strictObject({
+        id: reference(),
+        name: reference(),
+        handle: reference(),
+        description: z.string(),
+        users: z.array(reference()),
+        channels: z.array(reference()),
+        disabled: z.boolean(),
+      })
+      .partial(),
+  add({ disabled, ...entry }, state) {
+    const { db, clock } = state;
+    const handle = entry.handle?.replace(/^@/, '');
+    const group = identify(
+      state,
+      { id: entry.id, name: handle ?? entry.name },
+      {
+        byId: (id) => db.usergroups.get(id),
+        byName: (name) => db.usergroups.all().find((other) => other.handle === name || other.name === name),
+        add(name, id) {
+          const blank = blankUsergroup(state, name, DEFAULT_USER_ID, id);
+          return db.usergroups.insert({ ...blank, handle: name.toLowerCase().replaceAll(' ', '-') });
+        },
+      },
+    );
+    db.usergroups.update(group, {
+      ...entry,
+      handle,
+      users: entry.users?.map((user) => mentionedUser(state, user).id),
+      channels: entry.channels?.map((channel) => mentionedConversation(state, channel).id),
+      ...(disabled !== undefined && { date_delete: disabled ? clock.seconds() : 0 }),
+    });
+  },
+});

@@ -1,0 +1,137 @@
+import type { Link, Vocabulary } from '../../model/vocabulary.js';
+
+const inChannel: Link = { to: 'channels', on: { channel: 'id' }, words: ['in', 'to', 'on'] };
+const byUser: Link = { to: 'users', on: { user: 'id' }, words: ['by', 'from'] };
+const onMessage: Link = { to: 'messages', on: { channel: 'channel', ts: 'ts' }, words: ['on', 'to'] };
+
+export const users: Vocabulary = {
+  nouns: [
+    { singular: 'user', plural: 'users' },
+    { singular: 'member', plural: 'members' },
+    { singular: 'bot', plural: 'bots', where: 'it.is_bot' },
+  ],
+  states: {
+    deactivated: { holds: 'it.deleted', fields: ['deleted'] },
+    away: { holds: 'it.presence == "away"', fields: ['presence'] },
+  },
+  nameField: 'name',
+  mentions: [
+    { pattern: '@([\\w.-]*\\w)', field: 'name' },
+    { pattern: '[UW][A-Z]*\\d[A-Z\\d]*', field: 'id' },
+  ],
+  fields: {
+    email: { field: 'email', kind: 'text' },
+    title: { field: 'title', kind: 'text' },
+    status: { field: 'status_text', kind: 'text' },
+    'status emoji': { field: 'status_emoji', kind: 'text' },
+    'display name': { field: 'display_name', kind: 'text' },
+  },
+};
+
+export const channels: Vocabulary = {
+  nouns: [{ singular: 'channel', plural: 'channels' }],
+  states: {
+    archived: { holds: 'it.is_archived', fields: ['is_archived'] },
+    unarchived: { holds: '!it.is_archived', fields: ['is_archived'], from: 'it.is_archived' },
+    active: { holds: '!it.is_archived', fields: ['is_archived'] },
+    private: { holds: 'it.is_private', fields: ['is_private'] },
+    public: { holds: '!it.is_private', fields: ['is_private'] },
+    renamed: { holds: 'size(it.previous_names) > 0', fields: ['name'] },
+  },
+  nameField: 'name',
+  textFields: ['name', 'topic', 'purpose'],
+  mentions: [
+    // `#12` alone is left to the services that number their records.
+    { pattern: '#((?!\\d+$)[^\\s#@,.:;"]+)', field: 'name' },
+    { pattern: '[CG][A-Z]*\\d[A-Z\\d]*', field: 'id' },
+  ],
+  fields: {
+    name: { field: 'name', kind: 'text' },
+    topic: { field: 'topic', kind: 'text' },
+    purpose: { field: 'purpose', kind: 'text' },
+    description: { field: 'purpose', kind: 'text' },
+  },
+  links: [{ to: 'users', on: { members: 'id' }, words: ['with'] }],
+};
+
+const IS_DIRECT = 'size(it.recipients) > 0 && !it.is_ephemeral';
+
+export const messages: Vocabulary = {
+  nouns: [
+    { singular: 'message', plural: 'messages' },
+    { singular: 'reply', plural: 'replies', where: 'it.thread_ts != null' },
+    { singular: 'thread reply', plural: 'thread replies', where: 'it.thread_ts != null' },
+    { singular: 'direct message', plural: 'direct messages', where: IS_DIRECT },
+    { singular: 'DM', plural: 'DMs', where: IS_DIRECT },
+  ],
+  states: {
+    edited: {
+      holds: 'it.edited != null',
+      fields: ['edited', 'text', 'blocks', 'attachments', 'block_text', 'full_text'],
+    },
+    pinned: { holds: 'size(it.pinned_to) > 0', fields: ['pinned_to'] },
+    ephemeral: { holds: 'it.is_ephemeral', fields: [] },
+    scheduled: { holds: 'it.post_at != null', fields: [] },
+    visible: { holds: '!it.is_ephemeral && !it.is_pending', fields: [] },
+    'top-level': { holds: 'it.thread_ts == null', fields: [] },
+  },
+  creationVerbs: ['posted', 'sent'],
+  textFields: ['text', 'block_text', 'full_text'],
+  mentions: [{ pattern: '\\d{10}\\.\\d{6}', field: 'ts' }],
+  fields: { text: { field: 'full_text', kind: 'text' } },
+  links: [
+    inChannel,
+    byUser,
+    { to: 'users', on: { recipients: 'id' }, words: ['to'] },
+    { to: 'messages', on: { channel: 'channel', thread_ts: 'ts' }, words: ['to', 'on', 'under'] },
+  ],
+};
+
+export const reactions: Vocabulary = {
+  nouns: [{ singular: 'reaction', plural: 'reactions' }],
+  creationVerbs: ['added'],
+  nameField: 'name',
+  mentions: [{ pattern: ":([\\w+'-]+):", field: 'name' }],
+  fields: { emoji: { field: 'name', kind: 'text' } },
+  links: [onMessage, inChannel, byUser],
+};
+
+export const pins: Vocabulary = {
+  nouns: [{ singular: 'pin', plural: 'pins' }],
+  creationVerbs: ['added'],
+  textFields: ['message_text'],
+  links: [onMessage, inChannel, byUser],
+};
+
+export const bookmarks: Vocabulary = {
+  nouns: [{ singular: 'bookmark', plural: 'bookmarks' }],
+  creationVerbs: ['added'],
+  nameField: 'title',
+  textFields: ['title', 'link'],
+  fields: { title: { field: 'title', kind: 'text' }, link: { field: 'link', kind: 'text' } },
+  links: [inChannel],
+};
+
+export const usergroups: Vocabulary = {
+  nouns: [
+    { singular: 'user group', plural: 'user groups' },
+    { singular: 'usergroup', plural: 'usergroups' },
+  ],
+  states: {
+    disabled: { holds: 'it.date_delete != 0', fields: ['date_delete'] },
+    enabled: { holds: 'it.date_delete == 0', fields: ['date_delete'] },
+  },
+  nameField: 'name',
+  textFields: ['name', 'handle', 'description'],
+  fields: { handle: { field: 'handle', kind: 'text' }, description: { field: 'description', kind: 'text' } },
+  links: [{ to: 'users', on: { users: 'id' }, words: ['with'] }],
+};
+
+export const files: Vocabulary = {
+  nouns: [{ singular: 'file', plural: 'files' }],
+  creationVerbs: ['uploaded'],
+  nameField: 'name',
+  textFields: ['name', 'title', 'content'],
+  fields: { title: { field: 'title', kind: 'text' }, content: { field: 'content', kind: 'text' } },
+  links: [{ ...inChannel, on: { channels: 'id' } }, byUser],
+};
