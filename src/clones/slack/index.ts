@@ -4,9 +4,21 @@ import { readArguments } from './arguments.js';
 import { authenticate } from './auth.js';
 import { collections } from './collections.js';
 import { explain, methodNameOf } from './errors.js';
+import { bookmarkMethods } from './methods/bookmarks.js';
+import { channelMethods } from './methods/channels.js';
+import { directMessageMethods } from './methods/direct-messages.js';
 import { directoryMethods } from './methods/directory.js';
+import { editingMethods } from './methods/editing.js';
+import { fileMethods } from './methods/files.js';
 import { historyMethods } from './methods/history.js';
+import { incomingWebhook } from './methods/incoming-webhooks.js';
+import { markMethods } from './methods/marks.js';
+import { membershipMethods } from './methods/membership.js';
 import { postingMethods } from './methods/posting.js';
+import { schedulingMethods } from './methods/scheduling.js';
+import { searchMethods } from './methods/search.js';
+import { uploadMethods } from './methods/uploads.js';
+import { usergroupMethods } from './methods/usergroups.js';
 import { userMethods } from './methods/users.js';
 import { workspaceMethods } from './methods/workspace.js';
 import { isWritingMethod } from './parts.js';
@@ -15,11 +27,31 @@ import { emoji, eventSubscriptions, incomingWebhooks, tokens } from './seeders/a
 import { bookmarks, channels, dms } from './seeders/conversations.js';
 import { messages } from './seeders/messages.js';
 import { bootstrap, team, usergroups, users } from './seeders/people.js';
+import { seeds } from './seeds/index.js';
 
 export default defineClone({
   ...SLACK,
   collections,
-  operations: [...workspaceMethods, ...userMethods, ...directoryMethods, ...historyMethods, ...postingMethods],
+  operations: [
+    ...postingMethods,
+    ...editingMethods,
+    ...schedulingMethods,
+    ...historyMethods,
+    ...directoryMethods,
+    ...channelMethods,
+    ...membershipMethods,
+    ...directMessageMethods,
+    ...markMethods,
+    ...bookmarkMethods,
+    ...userMethods,
+    ...usergroupMethods,
+    ...searchMethods,
+    ...fileMethods,
+    ...uploadMethods,
+    ...workspaceMethods,
+    incomingWebhook,
+  ],
+  seeds,
   seeders: [
     team,
     users,

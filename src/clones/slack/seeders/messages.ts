@@ -172,6 +172,9 @@ export function addMessage(state: State, conversation: Conversation, entry: Mess
   }
   const message = storeMessage(state, conversation, entry);
   refreshShares(state.db, message.files);
+  for (const file of message.files.flatMap((id) => state.db.files.get(id) ?? [])) {
+    state.db.files.update(file, { created: Math.min(file.created, Math.floor(Number(message.ts))) });
+  }
   addMarks(state, conversation, message, entry);
   for (const reply of entry.replies ?? []) addMessage(state, conversation, { ...reply, thread_ts: message.ts });
 }
