@@ -69,17 +69,17 @@ function start({ command, cwd, env }: ProcessSpec, tree: ProcessTree): ChildProc
 function supervise(child: ChildProcess, tree: ProcessTree, { timeoutMs, signal }: ProcessSpec): Promise<Ending> {
   return new Promise((resolve, reject) => {
     let stopped: Ending | undefined;
-    let timer = setTimeout(() => stop('timed-out'), Math.min(timeoutMs, LONGEST_TIMER_MS));
+    let cancel = deadline(timeoutMs, () => stop('timed-out'));
     const interrupt = (): void => stop('interrupted');
     const standDown = (): void => {
-      clearTimeout(timer);
+      cancel();
       signal?.removeEventListener('abort', interrupt);
     };
     function stop(kind: 'timed-out' | 'interrupted'): void {
       standDown();
       stopped = { kind };
       tree.askToEnd();
-      timer = setTimeout(() => tree.kill(), GRACE_MS);
+      cancel = deadline(GRACE_MS, () => tree.kill());
     }
     signal?.addEventListener('abort', interrupt);
 
@@ -91,14 +91,32 @@ function supervise(child: ChildProcess, tree: ProcessTree, { timeoutMs, signal }
       standDown();
       tree.kill();
       // Something that we could not find may still hold the pipes open.
-      timer = setTimeout(() => {
+      cancel = deadline(GRACE_MS, () => {
         child.stdout?.destroy();
         child.stderr?.destroy();
-      }, GRACE_MS);
+      });
     });
     child.on('close', (code, endedBy) => {
       standDown();
       resolve(stopped ?? (code === null ? { kind: 'signalled', signal: String(endedBy) } : { kind: 'exited', code }));
     });
   });
+}
+
+/**
+ * Acts after `ms`, and returns a function that cancels it. Timers run before waiting input is read, so it lets that
+ * input in first. Otherwise our own busy spell would lose a process's output, or time out one that had finished.
+ */
+function deadline(ms: number, act: () => void): () => void {
+  let afterInput: NodeJS.Immediate | undefined;
+  const timer = setTimeout(
+    () => {
+      afterInput = setImmediate(act);
+    },
+    Math.min(ms, LONGEST_TIMER_MS),
+  );
+  return () => {
+    clearTimeout(timer);
+    clearImmediate(afterInput);
+  };
 }
