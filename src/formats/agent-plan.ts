@@ -62,7 +62,20 @@ export async function planAgentScenario(scenario: AgentScenario, context: Readin
   };
   problems.throwIfAny();
   // This drops the keys that have no value, so the plan is the same here as on any machine that it is sent to.
-  return JSON.parse(JSON.stringify(plan));
+  return JSON.parse(JSON.stringify(request.preflightOnly ? asPreflight(plan) : plan));
+}
+
+/** It has a name and a folder of its own, so that its pass is never taken for the scenario's. */
+function asPreflight(plan: Plan): Plan {
+  const starts = { ...compileCriterion('[D] The run exits successfully', []), name: 'The agent starts' };
+  return {
+    ...plan,
+    name: `Preflight: ${plan.name}`,
+    id: `${plan.id}-preflight`,
+    trials: 1,
+    checks: [starts],
+    doubtOnFailure: undefined,
+  };
 }
 
 function taskOf({ prompt, at }: AgentScenario, harness: Harness | undefined, problems: Problems): string {

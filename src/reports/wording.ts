@@ -47,7 +47,8 @@ export function checkFacts({ detail, expected, actual, records = [] }: CheckSumm
   const facts = [detail];
   if (expected !== undefined) facts.push(`expected: ${expected}`);
   if (actual !== undefined) facts.push(`actual:   ${actual}`);
-  return [...facts, ...records.map((record) => `record:   ${record}`)].map(oneLine);
+  const unnamed = records.filter((record) => !detail.includes(record));
+  return [...facts, ...unnamed.map((record) => `also:     ${record}`)].map(oneLine);
 }
 
 export function inTrials({ trials }: Tallied<object>, outcome: Outcome): string {

@@ -91,7 +91,7 @@ describe('check', () => {
     });
     const flags = `-c ci.json --tag a --twin github --clone slack --harness-dir h --agent-model small -n 2 -t 5
       --seed github:stale-issues --seed more.json --clock 2027-01-31 --rate-limit 7 -m large --pass-threshold 75
-      --judge-url http://localhost:1/v1 --read-only --egress a.example.com --egress b.example.com --preflight-only`;
+      --judge-url http://localhost:1/v1 --read-only --egress a.example.com --egress b.example.com`;
     const args = ['check', 's.md', '--json', '--fault', 'github POST /repos/*/*/issues slow 2', ...flags.split(/\s+/)];
     const { json } = await proofloop(args, { cwd });
     expect(json.scenarios[0].plan).toMatchObject({
@@ -110,7 +110,6 @@ describe('check', () => {
     expect(json.scenarios[0].plan.proof.nodes.agent.params).toMatchObject({
       model: 'small',
       timeoutMs: 5000,
-      preflight: true,
       agent: { command: { args: [join(cwd, 'h/harness.js')] } },
     });
     const inline = ['check', '--task', 'Read GitHub', '--no-proxy', '--side-effects', 'none', '--json'];
