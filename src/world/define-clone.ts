@@ -59,6 +59,8 @@ export interface CallContext<Declared extends Collections = Collections, Actor =
   parameters: Fields;
   /** Sends a webhook once this call has been answered, unless it is refused. */
   deliver(webhook: Webhook): void;
+  /** For a call whose parts fail one by one: gives a function that undoes the writes and webhooks from here on. */
+  savepoint(): () => void;
 }
 
 /** An operation as a tool of the vendor's own MCP server. */

@@ -101,6 +101,7 @@ export class Dispatch {
       parameters,
       actor: definition.authenticate?.(tokenOf(request), exchange, parameters),
       deliver: (webhook) => this.webhooks.push(webhook),
+      savepoint: () => this.savepoint(),
     };
     const run = (): Awaitable<Reply> => this.guarded(() => this.handle(operation, context));
     return definition.around ? definition.around(context, run) : run();
@@ -116,11 +117,9 @@ export class Dispatch {
 
   /** Turns whatever `work` throws into a reply, and undoes what it wrote. */
   private guarded(work: () => Awaitable<Reply>): Awaitable<Reply> {
-    const writesBefore = this.journal.length;
-    const webhooksBefore = this.webhooks.length;
+    const rollBack = this.savepoint();
     const recover = (error: unknown): Reply => {
-      for (const write of this.journal.splice(writesBefore).reverse()) write.undo();
-      this.webhooks.length = webhooksBefore;
+      rollBack();
       return this.replyTo(error);
     };
     try {
@@ -129,6 +128,15 @@ export class Dispatch {
     } catch (error) {
       return recover(error);
     }
+  }
+
+  private savepoint(): () => void {
+    const writesBefore = this.journal.length;
+    const webhooksBefore = this.webhooks.length;
+    return () => {
+      for (const write of this.journal.splice(writesBefore).reverse()) write.undo();
+      this.webhooks.length = webhooksBefore;
+    };
   }
 
   private replyTo(error: unknown): Reply {
