@@ -1,22 +1,41 @@
 import { defineClone } from '../../world/define-clone.js';
 import { GITHUB } from '../catalogue.js';
+import { accountOperations } from './accounts/operations.js';
 import { accountSeeders, addDefaultUser } from './accounts/seeders.js';
 import { around } from './api/around.js';
 import { explain } from './api/explain.js';
 import { readParameters } from './api/request.js';
+import { appOperations } from './apps/operations.js';
+import { appSeeder } from './apps/seeders.js';
 import { authenticate } from './auth/authenticate.js';
+import { tokenSeeder } from './auth/seeders.js';
 import { collections } from './collections.js';
 import { commentOperations } from './comments/operations.js';
 import { commentSeeder } from './comments/seeders.js';
+import { hookOperations } from './hooks/operations.js';
+import { hookSeeder } from './hooks/seeders.js';
 import { assigneeOperations } from './issues/assignees.js';
+import { eventOperations } from './issues/events.js';
 import { issueListOperations } from './issues/lists.js';
 import { issueOperations } from './issues/operations.js';
 import { issueSeeder } from './issues/seeders.js';
+import { subIssueOperations } from './issues/sub-issues.js';
 import { labelOperations } from './labels/operations.js';
 import { labelSeeder } from './labels/seeders.js';
+import { milestoneOperations } from './milestones/operations.js';
 import { milestoneSeeder } from './milestones/seeders.js';
+import { orgOperations } from './orgs/operations.js';
+import { memberSeeder, orgSeeder, teamSeeder } from './orgs/seeders.js';
+import { teamAccessOperations } from './orgs/team-access.js';
+import { teamOperations } from './orgs/team-operations.js';
+import { reactionOperations } from './reactions/operations.js';
+import { reactionSeeder } from './reactions/seeders.js';
+import { collaboratorOperations } from './repos/collaborators.js';
+import { invitationOperations } from './repos/invitations.js';
+import { repoListOperations } from './repos/lists.js';
 import { repoOperations } from './repos/operations.js';
 import { repoSeeders } from './repos/seeders.js';
+import { starOperations } from './repos/stars.js';
 import { previewSeed } from './seeding/notes.js';
 import { seeds } from './seeds/index.js';
 
@@ -24,22 +43,43 @@ export default defineClone({
   ...GITHUB,
   collections,
   operations: [
+    ...accountOperations,
+    ...orgOperations,
+    ...teamOperations,
+    ...teamAccessOperations,
+    ...appOperations,
     ...repoOperations,
+    ...repoListOperations,
+    ...collaboratorOperations,
+    ...invitationOperations,
+    ...starOperations,
+    ...hookOperations,
     ...issueOperations,
     ...issueListOperations,
     ...assigneeOperations,
     ...commentOperations,
     ...labelOperations,
+    ...eventOperations,
+    ...subIssueOperations,
+    ...milestoneOperations,
+    ...reactionOperations,
   ],
   seeds,
   seeders: [
     ...accountSeeders,
+    orgSeeder,
+    memberSeeder,
     ...repoSeeders,
+    teamSeeder,
+    appSeeder,
+    tokenSeeder,
     labelSeeder,
     milestoneSeeder,
     issueSeeder,
     // These may be on pull requests too, so they come after them.
     commentSeeder,
+    reactionSeeder,
+    hookSeeder,
   ],
   bootstrap: addDefaultUser,
   previewSeed,

@@ -82,6 +82,7 @@ const members = defineCollection({
       active: { holds: 'it.state == "active"', fields: ['state'] },
       pending: { holds: 'it.state == "pending"', fields: ['state'] },
     },
+    consequences: ['team_members', 'collaborators', 'issues', 'pulls'],
     creationVerbs: ['added', 'invited'],
     nameField: 'login',
     fields: { role: { field: 'role', kind: 'text' } },
@@ -109,6 +110,7 @@ const teams = defineCollection({
   vocabulary: {
     nouns: [{ singular: 'team', plural: 'teams' }],
     nameField: 'name',
+    consequences: ['team_members', 'team_repos'],
     textFields: ['name', 'description'],
     fields: {
       name: { field: 'name', kind: 'text' },

@@ -1,6 +1,7 @@
 import { nodeId, type Schemas, WEB } from '../api/wire.js';
 import type { Acting } from '../context.js';
 import { findAccount } from './accounts.js';
+import type { Account } from './collections.js';
 
 /** How GitHub shows an account that no longer exists. */
 const GHOST = { login: 'ghost', id: 10137, type: 'User' };
@@ -38,4 +39,19 @@ export function presentUserOrNull(acting: Acting, login: string | null | undefin
 
 export function avatarUrl(id: number): string {
   return `https://avatars.githubusercontent.com/u/${id}?v=4`;
+}
+
+export function presentProfile(acting: Acting, account: Account): Schemas['public-user'] {
+  const { name, email, company, blog, location, twitter_username, created_at, updated_at } = account;
+  const isOrg = account.type === 'Organization';
+  return {
+    ...presentUser(acting, account.login),
+    ...{ name, email, company, blog, location, twitter_username, created_at, updated_at },
+    bio: isOrg ? account.description : account.bio,
+    hireable: (!isOrg && account.hireable) || null,
+    public_repos: acting.db.repos.by('owner', account.login).filter((repo) => !repo.private).length,
+    public_gists: 0,
+    followers: 0,
+    following: 0,
+  };
 }

@@ -12,7 +12,7 @@ export function addDefaultUser(state: State): void {
   state.db.users.update(user, { name: 'The Octocat', email: 'octocat@example.com' });
 }
 
-function claimAccountId(state: State, login: string, id: number | undefined): void {
+export function claimAccountId(state: State, login: string, id: number | undefined): void {
   const { db } = state;
   if (findAccount(db, login)?.id === id) return;
   claimId(state, 'account', id, (chosen) => db.users.get(chosen) ?? db.orgs.get(chosen));

@@ -1,12 +1,19 @@
 import type { Awaitable } from '../../../world/define-clone.js';
-import { Reply } from '../../../world/exchange.js';
+import { Gap, Reply } from '../../../world/exchange.js';
+import { checkPermissions } from '../apps/permissions.js';
 import type { Context } from '../context.js';
 import { digestOf, etagOf } from './json-cache.js';
 import { addRateLimitHeaders, resourceOf, spend } from './rate-limits.js';
 
+/** These ask for bodies as HTML or plain text, or for the fragments that a search matched. */
+const RENDERED_MEDIA_TYPE = /vnd\.github(\.v3)?\.(html|text|full|text-match)\b/;
+const HAS_BODIES = /^(issues|pulls)\/|^search\/(?!code)/;
+
 /** Gives every answer its ETag and rate-limit headers. */
 export function around(context: Context, run: () => Awaitable<Reply>): Awaitable<Reply> {
-  const reply = run();
+  const rendering = RENDERED_MEDIA_TYPE.exec(context.request.headers.accept ?? '')?.[0];
+  if (rendering && HAS_BODIES.test(context.operation.name)) throw new Gap(`the media type application/${rendering}`);
+  const reply = checkPermissions(context) ?? run();
   return reply instanceof Promise ? reply.then((done) => finish(context, done)) : finish(context, reply);
 }
 

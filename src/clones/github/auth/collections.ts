@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { defineCollection } from '../../../world/define-clone.js';
-import { count, nullableCount, nullableText, type RowOf, text, texts } from '../api/fields.js';
+import { count, nullableCount, nullableText, type RowOf, text } from '../api/fields.js';
 
-const permissions = z.record(text, z.enum(['read', 'write', 'admin']));
+export const permissions = z.record(text, z.enum(['read', 'write', 'admin']));
 /** Null stands for every repository of the account. */
 const repositoryIds = z.array(count).nullable();
 
@@ -29,7 +29,6 @@ const apps = defineCollection({
     client_id: text,
     owner: text,
     permissions,
-    events: texts,
     created_at: text,
   }),
   key: ['id'],

@@ -28,6 +28,7 @@ export const comments = defineCollection({
       { singular: 'issue comment', plural: 'issue comments' },
     ],
     creationVerbs: ['posted', 'added', 'left', 'written', 'made'],
+    consequences: ['reactions'],
     textFields: ['body'],
     fields: {
       body: { field: 'body', kind: 'text' },

@@ -8,9 +8,11 @@ import { type Acting, type GitHubOperation, operation } from '../context.js';
 import { ADMINS_ONLY, can, requireRole, writeRepo } from '../repos/access.js';
 import type { Repo } from '../repos/collections.js';
 import { LOCK_REASONS, STATE_REASONS } from './collections.js';
+import { addSubIssue } from './hierarchy.js';
 import { assigneeList, type GivenAssignee, type GivenLabel, labelList, loginsOf, outright } from './inputs.js';
 import { closeThread, createIssue, reopenThread, reword, setLock } from './issues.js';
 import { issueSerialiser, presentIssue } from './present.js';
+import { arrangeable } from './sub-issues.js';
 import { isPull, readThread, requireIssuesEnabled, type Thread, touch, writeThread } from './threads.js';
 import { type Triage, triage } from './triage.js';
 import { resolveIssueType } from './types.js';
@@ -69,13 +71,18 @@ export const issueOperations: GitHubOperation[] = [
     summary: 'Create an issue',
     route: 'POST /repos/{owner}/{repo}/issues',
     tool: [{ name: 'create_issue' }, { name: 'issue_write', select: { method: 'create' } }],
-    input: () => repoInput({ title: z.union([z.string(), z.number()]), ...details() }),
-    unsupported: [...UNSUPPORTED, 'parent_issue_id'],
+    input: () =>
+      repoInput({ title: z.union([z.string(), z.number()]), ...details(), parent_issue_id: integer().optional() }),
+    unsupported: UNSUPPORTED,
     handle(input, context) {
       const repo = writeRepo(context, input, 'read');
       requireIssuesEnabled(repo);
       const draft = { title: String(input.title), body: input.body, ...permitted(context, repo, input) };
-      return created(presentIssue(context, createIssue(context, repo, draft)));
+      const { issues } = context.db;
+      const parent = input.parent_issue_id && arrangeable(context, issues.get(input.parent_issue_id));
+      const issue = createIssue(context, repo, draft);
+      if (parent) addSubIssue(context, parent, arrangeable(context, issue));
+      return created(presentIssue(context, issues.get(issue.id) ?? issue));
     },
   }),
   operation({

@@ -13,6 +13,7 @@ export const labels = defineCollection({
   bookkeeping: ['repo', 'default'],
   vocabulary: {
     nouns: [{ singular: 'label', plural: 'labels' }],
+    consequences: ['issues', 'pulls'],
     nameField: 'name',
     textFields: ['name', 'description'],
     fields: {

@@ -30,6 +30,7 @@ export const milestones = defineCollection({
       open: { holds: 'it.state == "open"', fields: ['state'] },
       closed: { holds: 'it.state == "closed"', fields: ['state'] },
     },
+    consequences: ['issues', 'pulls'],
     nameField: 'title',
     textFields: ['title', 'description'],
     fields: {

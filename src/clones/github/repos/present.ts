@@ -45,6 +45,8 @@ const LINKS = {
   trees_url: '/git/trees{/sha}',
 };
 
+type PresentedRepo = Schemas['repository'] & Schemas['full-repository'] & Schemas['minimal-repository'];
+
 export type Permissions = Record<'admin' | 'maintain' | 'push' | 'triage' | 'pull', boolean>;
 
 export function presentPermissions(held: Role | undefined): Permissions {
@@ -58,7 +60,7 @@ export function presentPermissions(held: Role | undefined): Permissions {
 }
 
 /** A repository as lists and other records embed it. */
-export function presentRepo(acting: Acting, repo: Repo): Schemas['repository'] & Schemas['full-repository'] {
+export function presentRepo(acting: Acting, repo: Repo): PresentedRepo {
   const { db, actor } = acting;
   const { parent_id: _, owner, description, homepage, license, ...stored } = repo;
   const url = repoUrl(acting, repo.full_name);
@@ -115,7 +117,7 @@ export function ancestorsOf(db: Db, repo: Repo): Repo[] {
   return parent ? [parent, ...ancestorsOf(db, parent)] : [];
 }
 
-function presentLicense({ request }: Acting, spdxId: string): Schemas['license-simple'] {
+function presentLicense({ request }: Acting, spdxId: string): PresentedRepo['license'] {
   const key = spdxId.toLowerCase();
   return {
     key,

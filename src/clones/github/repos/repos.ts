@@ -53,23 +53,23 @@ export function blankRepo({ clock, ids }: State, owner: string, name: string, id
 }
 
 /** The name that GitHub would give: it writes a hyphen for what a name may not hold. Refuses one that is taken. */
-export function availableName(db: Db, owner: string, wanted: string, failure = 'Repository creation failed.'): string {
+export function availableName(db: Db, owner: string, wanted: string, renamed?: Repo): string {
   const name = wanted
     .trim()
     .replace(/[^\w.-]+/g, '-')
     .replace(/\.git$/, '');
-  const problem = nameProblem(db, owner, name);
+  const problem = nameProblem(db, owner, name, renamed);
   if (!problem) return name;
-  throw refusal(422, failure, {
+  throw refusal(422, renamed ? 'Validation Failed' : 'Repository creation failed.', {
     errors: [{ resource: 'Repository', code: 'custom', field: 'name', message: problem }],
   });
 }
 
-function nameProblem(db: Db, owner: string, name: string): string | undefined {
+function nameProblem(db: Db, owner: string, name: string, renamed?: Repo): string | undefined {
   if (name === '') return 'name is too short (minimum is 1 character)';
   if (name.length > LONGEST_NAME) return `name is too long (maximum is ${LONGEST_NAME} characters)`;
   if (name === '.' || name === '..') return 'name is reserved';
-  const isTaken = db.repos.by('name', `${owner}/${name}`.toLowerCase()).length > 0;
+  const isTaken = db.repos.by('name', `${owner}/${name}`.toLowerCase()).some((repo) => repo.id !== renamed?.id);
   return isTaken ? 'name already exists on this account' : undefined;
 }
 
