@@ -8,7 +8,7 @@ import { maskQuoted } from './grammar/tokens.js';
 
 const LONGEST_CRITERION = 10_000;
 const CHECKBOX = /^\[[ xX]\]\s+/;
-const TAG = /^[*_`]{0,3}\\?\[\s*[*_`]{0,3}([A-Za-z]!?)[*_`]{0,3}\s*\\?\](?!\():?[*_`]{0,3}:?/;
+const TAG = /^[*_`]{0,3}\\?\[\s*[*_`]{0,3}(!?[A-Za-z]!*)[*_`]{0,3}\s*\\?\](?!\():?[*_`]{0,3}:?/;
 /** Words that make an untagged criterion a `[D]` one, even when it does not parse. */
 const TRIGGER = new RegExp(
   `\\b(?:(?:exactly|at least) (?:\\d+|${[...NUMBER_WORDS.keys()].join('|')})|is (?:created|closed|merged)|no errors|count (?:is|equals))\\b`,
@@ -18,6 +18,11 @@ const TRIGGER = new RegExp(
 /** Compiles one bullet of Success Criteria. Throws an `InputError` that has no file or line. */
 export function compileCriterion(line: string, clones: readonly CloneDefinition[]): Check {
   const { tag, text } = readTag(line);
+  const check = compileText(text, tag?.charAt(0), clones);
+  return tag?.endsWith('!') ? { ...check, required: true } : check;
+}
+
+function compileText(text: string, tag: string | undefined, clones: readonly CloneDefinition[]): Check {
   if (tag === 'P') return { kind: 'judged', name: text };
   const unquoted = maskQuoted(text);
   const arrow = unquoted.indexOf('=>');
@@ -40,10 +45,10 @@ function readTag(line: string): { tag: string | undefined; text: string } {
   const bullet = line.trim().replace(CHECKBOX, '');
   const match = TAG.exec(bullet);
   const tag = match?.[1]?.toUpperCase();
-  if (tag !== undefined && tag !== 'D' && tag !== 'P') {
+  if (tag !== undefined && !/^[DP]!?$/.test(tag)) {
     throw new InputError({
       cause: `unknown tag [${tag}]`,
-      remedy: 'Use [D] for a program to check it, or [P] for a model.',
+      remedy: 'Use [D] for a program to check it, [P] for a model, or [D!] if it must hold in every trial.',
     });
   }
   const text = bullet.slice(match?.[0].length).trim();

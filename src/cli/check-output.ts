@@ -20,6 +20,8 @@ interface Checked {
   problems: Problem[];
 }
 
+import { fewestTrialsToPass } from '../stats/sequential.js';
+
 const LONGEST_TASK = 200;
 const LABEL_WIDTH = 9;
 const TAGS: Record<Check['kind'], string> = { expression: '[D]', judged: '[P]', 'side-effects': '[D]' };
@@ -72,7 +74,8 @@ function scenarioText({ plan, file, idle, notes }: CheckedScenario): string {
   return [oneLine(file ? `${plan.name} (${file})` : plan.name), ...body.map((line) => `  ${line}`)].join('\n');
 }
 
-function factsOf({ world, network, proof, trials, passThreshold, tags, judge }: Plan): [string, string | undefined][] {
+function factsOf(plan: Plan): [string, string | undefined][] {
+  const { world, network, proof, tags, judge } = plan;
   const { params } = proof.nodes[proof.entry] as PlanNode;
   const { task, timeoutMs, model, agent } = params as AgentTask & Partial<AgentRunParams>;
   const rateLimit = world.rateLimit === undefined ? [] : [`rate limit after ${counted(world.rateLimit, 'call')}`];
@@ -90,9 +93,15 @@ function factsOf({ world, network, proof, trials, passThreshold, tags, judge }: 
     ['Faults', [...world.faults.map(formatFault), ...rateLimit].join('; ')],
     ['Network', limits.filter(Boolean).join('; ')],
     ['Judge', [judge.model, judge.url].filter(Boolean).join(' at ')],
-    ['Trials', `${trials}, up to ${timeoutMs / 1000} s each, pass threshold ${passThreshold}`],
+    ['Trials', samplingText(plan, timeoutMs)],
     ['Tags', tags.join(', ')],
   ];
+}
+
+function samplingText({ trials, passThreshold, passRate }: Plan, timeoutMs: number): string {
+  const each = `up to ${timeoutMs / 1000} s each`;
+  if (passRate === undefined) return `${trials}, ${each}, pass threshold ${passThreshold}`;
+  return `at most ${trials}, ${each}, pass rate ${passRate} (a flawless agent needs ${fewestTrialsToPass(passRate)})`;
 }
 
 function commandLine(command: Command): string {
@@ -107,6 +116,7 @@ function cloneText({ name, seed, overlays }: CloneSpec): string {
 
 function checkLines(check: Check, idle: CheckResult | undefined): string[] {
   const lines = check.kind === 'expression' ? [`=> ${oneLine(check.expression)}`] : [];
+  if (check.required) lines.push('It must hold in every trial.');
   if (check.kind === 'judged') lines.push('The judge grades it.');
   else if (idle?.status === 'passed') lines.push('An agent that does nothing already passes it.');
   else if (idle?.status === 'ungraded')

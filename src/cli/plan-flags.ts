@@ -23,6 +23,7 @@ export interface PlanFlags {
   model?: string;
   judgeUrl?: string;
   passThreshold?: string;
+  passRate?: string;
   sideEffects?: string;
   egress?: string[];
   sandbox?: boolean;
@@ -57,7 +58,7 @@ export function addPlanFlags(command: Command): Command {
     .option('--harness <path>', 'the script or folder that starts the agent')
     .addOption(new Option('--harness-dir <path>', 'the same as --harness').hideHelp())
     .option('--agent-model <model>', 'the model that the agent is told to use; with no agent, it is the agent')
-    .option('-n, --runs <count>', 'trials of each scenario (default: 1)')
+    .option('-n, --runs <count>', 'trials of each scenario (default: 1); with --pass-rate, the most')
     .option('-t, --timeout <seconds>', 'time for each trial (default: 180)')
     .option('--clone <names>', 'the clones to use (repeatable)', repeated)
     .addOption(new Option('--twin <names>', 'the same as --clone').argParser(repeated).hideHelp())
@@ -68,6 +69,7 @@ export function addPlanFlags(command: Command): Command {
     .option('-m, --model <model>', 'the model that judges [P] criteria')
     .option('--judge-url <url>', "the base URL of the judge's API")
     .option('--pass-threshold <percent>', 'the least satisfaction that passes (default: 100)')
+    .option('--pass-rate <rate>', 'run trials until their pass rate is shown above or below this, such as 0.9')
     .option('--side-effects <rule>', 'none fails on changes that no criterion accounts for (default: allow)')
     .option('--egress <hosts>', 'other hosts that the agent may reach: all, none, or a list (default: all)', repeated)
     .option('--sandbox', 'enforce routing and egress with a network namespace (Linux)')
@@ -101,6 +103,7 @@ export function planRequestFrom(paths: string[], flags: PlanFlags): PlanRequest 
     model: flags.model,
     judgeUrl: flags.judgeUrl,
     passThreshold: flags.passThreshold,
+    passRate: flags.passRate,
     sideEffects: flags.sideEffects,
     egress: flags.egress,
     sandbox: flags.sandbox,

@@ -4,21 +4,20 @@ import type { Plan } from '../model/plan.js';
 import type { CheckSummary, Finding, Health, JudgeUsage, Outcome, Tallied, TrialResult } from '../model/run.js';
 import { counted } from '../model/text.js';
 import { passPowerK, wilsonInterval } from '../stats/pass-rate.js';
+import { decide, isHealthy, shareOf } from './decision.js';
 
 const USUAL_KS = [1, 2, 3, 4, 5, 10, 20, 50, 100];
-/** A mean of shares such as 1/3 may land a hair under the threshold that it equals. */
-const ROUNDING_SLACK = 1e-9;
 
-/** Sums up a scenario's trials. Those that an interrupt kept from running are missing from `trials`. */
-export function outcomeOf(plan: Plan, trials: readonly TrialResult[]): Outcome {
-  const healthy = trials.filter(isHealthy);
+/** Sums up a scenario's trials. `isComplete` is false when the run was stopped with trials still to start. */
+export function outcomeOf(plan: Plan, trials: readonly TrialResult[], isComplete: boolean): Outcome {
+  const skipped = isComplete ? 0 : plan.trials - trials.length;
   const checks = summariseChecks(trials);
   const healthProblems = tally(trials.map((trial) => trial.healthProblems));
-  if (trials.length < plan.trials) healthProblems.push(notRun(plan.trials - trials.length));
-  const satisfaction = mean(trials.map((trial) => shareOf(trial, (check) => check.status === 'passed')));
+  if (skipped > 0) healthProblems.push(notRun(skipped));
+  const satisfaction = mean(trials.map((trial) => shareOf(trial, 'passed')));
   return {
-    ...decide(plan, healthy, checks, healthProblems),
-    health: healthOf(healthy.length, plan.trials),
+    ...decide(plan, { trials, checks, healthProblems }),
+    health: healthOf(trials.filter(isHealthy).length, trials.length + skipped),
     trials: trials.length,
     // Rounding must not make a run with a failure look perfect.
     satisfaction: satisfaction === 100 ? 100 : Math.min(Math.round(satisfaction * 10) / 10, 99.9),
@@ -33,44 +32,9 @@ export function outcomeOf(plan: Plan, trials: readonly TrialResult[]): Outcome {
   };
 }
 
-/** A run fails only on trusted evidence, and only if nothing that is still unknown could have saved it. */
-function decide(
-  plan: Plan,
-  healthy: readonly TrialResult[],
-  checks: readonly CheckSummary[],
-  healthProblems: readonly Finding[],
-): Pick<Outcome, 'verdict' | 'reason'> {
-  const [failedStep] = healthy.flatMap((trial) => trial.failedSteps);
-  if (failedStep) return { verdict: 'failed', reason: `"${failedStep.name}" failed: ${failedStep.detail}` };
-
-  const lost = healthy.map((trial) => shareOf(trial, (check) => check.status === 'failed'));
-  const bestPossible = 100 - sum(lost) / plan.trials;
-  const failed = checks.filter((check) => check.status === 'failed');
-  if (bestPossible < plan.passThreshold - ROUNDING_SLACK) {
-    return { verdict: 'failed', reason: `${failed.length} of ${counted(checks.length, 'check')} failed` };
-  }
-
-  const [problem] = healthProblems;
-  if (problem) return { verdict: 'inconclusive', reason: problem.cause };
-  const ungraded = healthy.flatMap((trial) => trial.checks).find((check) => check.status === 'ungraded');
-  if (ungraded) return { verdict: 'inconclusive', reason: `"${ungraded.name}" is ungraded: ${ungraded.detail}` };
-  if (failed.length === 0) return { verdict: 'passed', reason: 'every check holds' };
-  return { verdict: 'passed', reason: `satisfaction meets the threshold of ${plan.passThreshold}` };
-}
-
-function isHealthy(trial: TrialResult): boolean {
-  return trial.healthProblems.length === 0;
-}
-
 function healthOf(healthy: number, planned: number): Health {
   if (healthy === planned) return 'passed';
   return healthy === 0 ? 'failed' : 'partial';
-}
-
-/** The percentage of a trial's checks that pass `test`. In a trial that crashed or timed out, all have failed. */
-function shareOf(trial: TrialResult, test: (check: CheckResult) => boolean): number {
-  const checks = trial.failedSteps.length > 0 ? trial.failedSteps : trial.checks;
-  return (100 * checks.filter(test).length) / checks.length;
 }
 
 function passRatesOf(trials: readonly TrialResult[]): Pick<Outcome, 'passRate' | 'passK'> {

@@ -7,35 +7,58 @@ export interface Job {
 }
 
 /**
- * Runs jobs in order, `concurrency` at a time, each worker on a stage of its own. An abort starts no more. When a job
- * throws, `stopping` is aborted, and the error is rethrown once the other workers have wound down.
+ * Runs jobs, `concurrency` at a time, until none is running and `nextJob` has none. It is asked again whenever one
+ * ends. An abort starts no more. When a job throws, `stopping` is aborted, and the error is rethrown once the others
+ * have wound down.
  */
-export async function runJobs(jobs: Iterator<Job>, concurrency: number, stopping: AbortController): Promise<void> {
-  const workers = Array.from({ length: concurrency }, () =>
-    work(jobs, stopping.signal).catch((error) => {
+export async function runJobs(
+  nextJob: () => Job | undefined,
+  concurrency: number,
+  stopping: AbortController,
+): Promise<void> {
+  const idle: Stage[] = [];
+  const failures: unknown[] = [];
+  let running = 0;
+  let wake = (): void => {};
+  const start = async (job: Job): Promise<void> => {
+    running += 1;
+    try {
+      await runOnStage(job, idle);
+    } catch (error) {
+      failures.push(error);
       stopping.abort();
-      throw error;
-    }),
-  );
-  const failure = (await Promise.allSettled(workers)).find((worker) => worker.status === 'rejected');
-  if (failure) throw failure.reason;
+    }
+    running -= 1;
+    wake();
+  };
+  for (;;) {
+    const job = running < concurrency && !stopping.signal.aborted ? nextJob() : undefined;
+    if (job) void start(job);
+    else if (running > 0)
+      await new Promise<void>((resolve) => {
+        wake = resolve;
+      });
+    else break;
+  }
+  for (const stage of idle) stage.close();
+  if (failures.length > 0) throw failures[0];
 }
 
-async function work(jobs: Iterator<Job>, signal: AbortSignal): Promise<void> {
-  let stage: Stage | undefined;
-  let setting: StageSetting | undefined;
+async function runOnStage(job: Job, idle: Stage[]): Promise<void> {
+  // Taking one that does not fit, only to close it, keeps the number of stages within the concurrency.
+  const [taken] = idle.splice(
+    Math.max(
+      idle.findIndex((stage) => stage.setting === job.setting),
+      0,
+    ),
+    1,
+  );
+  const fits = taken?.setting === job.setting;
+  if (!fits) taken?.close();
+  const stage = fits ? taken : await Stage.open(job.setting);
   try {
-    while (!signal.aborted) {
-      const { done, value: job } = jobs.next();
-      if (done) return;
-      if (!stage || job.setting !== setting) {
-        stage?.close();
-        setting = job.setting as StageSetting;
-        stage = await Stage.open(setting);
-      }
-      await job.run(stage);
-    }
+    await job.run(stage);
   } finally {
-    stage?.close();
+    idle.push(stage);
   }
 }

@@ -65,13 +65,13 @@ export async function runPlans(plans: readonly Plan[], options: RunOptions): Pro
       stored.set(run, finished);
       options.onRun?.(finished);
     };
-    const jobs = jobsOf(runs, { services: registry.services, environment }, async (run, result) => {
-      run.add(result);
+    const nextJob = jobsOf(runs, { services: registry.services, environment }, async (run, result) => {
+      run.schedule.add(result);
       options.onTrial?.(run.prepared.plan, result);
-      if (run.isComplete) await finish(run);
+      if (run.schedule.isComplete) await finish(run);
     });
-    await runJobs(jobs, options.concurrency ?? DEFAULT_CONCURRENCY, stopping);
-    for (const run of runs) if (!run.isComplete) await finish(run);
+    await runJobs(nextJob, options.concurrency ?? DEFAULT_CONCURRENCY, stopping);
+    for (const run of runs) if (!stored.has(run)) await finish(run);
     return runs.map((run) => stored.get(run) as StoredRun);
   } finally {
     options.signal?.removeEventListener('abort', stop);
@@ -133,20 +133,27 @@ function claim(folder: string): void {
   }
 }
 
-function* jobsOf(
+/** Hands out the trials that are needed now, those of earlier scenarios first. */
+function jobsOf(
   runs: readonly ScenarioRun[],
   shared: Pick<StageSetting, 'services' | 'environment'>,
   done: (run: ScenarioRun, result: TrialResult) => Promise<void>,
-): Generator<Job> {
+): () => Job | undefined {
   const settings = new Map<string, StageSetting>();
-  for (const run of runs) {
-    const { world, network, trials } = run.prepared.plan;
+  const settingOf = ({ world, network }: Plan): StageSetting => {
     const own = { clones: world.clones.map((clone) => clone.name), network };
     const key = JSON.stringify(own);
     const setting = settings.get(key) ?? { ...shared, ...own };
     settings.set(key, setting);
-    for (let trial = 1; trial <= trials; trial += 1) {
-      yield { setting, run: async (stage) => done(run, await run.runTrial(trial, stage)) };
+    return setting;
+  };
+  const open = new Map(runs.map((run) => [run, settingOf(run.prepared.plan)]));
+  return () => {
+    for (const [run, setting] of open) {
+      const trial = run.schedule.claim();
+      if (trial !== undefined) return { setting, run: async (stage) => done(run, await run.runTrial(trial, stage)) };
+      if (run.schedule.isComplete) open.delete(run);
     }
-  }
+    return undefined;
+  };
 }

@@ -15,6 +15,7 @@ import { outcomeOf } from './outcome.js';
 import type { PreparedPlan } from './prepare.js';
 import type { Stage } from './stage.js';
 import { runTrial } from './trial.js';
+import { TrialSchedule } from './trial-schedule.js';
 
 export interface RunSetting {
   runId: string;
@@ -26,16 +27,14 @@ export interface RunSetting {
 
 /** One scenario's trials on their way into its folder, which is made when the first of them starts. */
 export class ScenarioRun {
-  private readonly results: TrialResult[] = [];
+  readonly schedule: TrialSchedule;
   private opened: { folder: RunFolder; started: StartedRun } | undefined;
 
   constructor(
     readonly prepared: PreparedPlan,
     private readonly setting: RunSetting,
-  ) {}
-
-  get isComplete(): boolean {
-    return this.results.length === this.prepared.plan.trials;
+  ) {
+    this.schedule = new TrialSchedule(prepared.plan);
   }
 
   async runTrial(trial: number, stage: Stage): Promise<TrialResult> {
@@ -51,20 +50,16 @@ export class ScenarioRun {
     return gradeTrial(this.prepared, trial, collected);
   }
 
-  add(result: TrialResult): void {
-    this.results.push(result);
-  }
-
   async finish(): Promise<StoredRun> {
     const { folder, started } = this.open();
-    const trials = this.results.toSorted((a, b) => a.trial - b.trial);
+    const trials = this.schedule.results;
     const run = this.setting.context.redactor.value<Run>({
       ...started,
       status: 'finished',
       durationMs: Date.now() - Date.parse(started.startedAt),
       files: folder.sealEvidence(),
       git: await this.setting.git,
-      outcome: outcomeOf(started.plan, trials),
+      outcome: outcomeOf(started.plan, trials, this.schedule.isComplete),
       trials,
     });
     folder.finish(run, agentSummary(run));

@@ -8,6 +8,7 @@ import type { Data } from './data.js';
 import type { Harness } from './harness.js';
 import { type Located, Problems } from './problems.js';
 import type { ReadingContext } from './reader.js';
+import { samplingOf } from './sampling.js';
 import { type Settings, settle } from './settings.js';
 import { describeWorld } from './world-spec.js';
 
@@ -45,8 +46,7 @@ export async function planAgentScenario(scenario: AgentScenario, context: Readin
     id: scenario.id,
     source: scenario.source,
     tags: settings.tags?.value ?? [],
-    trials: settings.runs?.value ?? 1,
-    passThreshold: settings.passThreshold?.value ?? 100,
+    ...samplingOf(layers, problems),
     world: world.spec,
     network: networkOf(settings, problems),
     proof: { entry: 'agent', nodes: { agent: { action, intent: 'The agent finishes its task', params } } },
@@ -73,6 +73,7 @@ function asPreflight(plan: Plan): Plan {
     name: `Preflight: ${plan.name}`,
     id: `${plan.id}-preflight`,
     trials: 1,
+    passRate: undefined,
     checks: [starts],
     doubtOnFailure: undefined,
   };

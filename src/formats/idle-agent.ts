@@ -23,7 +23,10 @@ export async function gradeIdleAgent(plan: Plan, loadClone: LoadClone): Promise<
     const warning = 'An agent that does nothing would pass this scenario. Add a criterion that only the work can meet.';
     return { results, passes: true, warning };
   }
-  if (count('ungraded') === 0 && (100 * count('passed')) / results.length >= plan.passThreshold) {
+  const breaksRequirement = results.some(
+    (result, position) => plan.checks[position]?.required && result.status === 'failed',
+  );
+  if (!breaksRequirement && count('ungraded') === 0 && (100 * count('passed')) / results.length >= plan.passThreshold) {
     const warning = `An agent that does nothing would reach the pass threshold of ${plan.passThreshold}. Raise it.`;
     return { results, passes: true, warning };
   }

@@ -13,6 +13,7 @@ export interface Overrides {
   /** Seconds, or a time with its unit. */
   timeout?: number | string;
   passThreshold?: number | string;
+  passRate?: number | string;
   sideEffects?: string;
   clock?: string;
   faults?: (Fault | string)[];
@@ -53,6 +54,7 @@ const FLAGS: Record<keyof Overrides, string> = {
   runs: 'runs',
   timeout: 'timeout',
   passThreshold: 'pass-threshold',
+  passRate: 'pass-rate',
   sideEffects: 'side-effects',
   clock: 'clock',
   faults: 'fault',

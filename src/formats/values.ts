@@ -4,6 +4,8 @@ import { parseIsoTime } from '../world/clock.js';
 import { refuse } from './problems.js';
 
 const LONGEST_TIMEOUT_MS = 24 * 3_600_000;
+const LOWEST_RATE = 0.01;
+const HIGHEST_RATE = 0.999;
 const LONGEST_SHOWN_VALUE = 80;
 const DURATION_UNITS: [RegExp, number][] = [
   [/^(ms|milliseconds?)$/, 1],
@@ -88,6 +90,17 @@ export function readPercent(value: unknown): number {
     refuse(`${percent} could be a share or a percentage`, remedy);
   }
   return percent;
+}
+
+/** `0.9` or `90%`. */
+export function readRate(value: unknown): number {
+  const [, amount, sign] = /^(\d*\.?\d+)\s*(%?)$/.exec(scalarOf(value)) ?? [];
+  // Moving the point in the text keeps 99.9% from becoming 0.9990000000000001.
+  const rate = Number(sign ? `${amount}e-2` : amount);
+  if (rate >= LOWEST_RATE && rate <= HIGHEST_RATE) return rate;
+  const remedy =
+    'Write it like 0.9 or 90%. No number of trials shows a rate of 1: for that, use runs and no pass rate.';
+  return refuseValue(value, `a rate from ${LOWEST_RATE} to ${HIGHEST_RATE}`, remedy);
 }
 
 export function choice<Value>(meanings: Record<string, Value>): (value: unknown) => Value {

@@ -70,7 +70,10 @@ export interface SideEffectsCheck {
   name: string;
 }
 
-export type Check = ExpressionCheck | JudgedCheck | SideEffectsCheck;
+export type Check = (ExpressionCheck | JudgedCheck | SideEffectsCheck) & {
+  /** `[D!]`: it must hold in every trial, whatever the threshold or pass rate. */
+  required?: boolean;
+};
 
 export type CheckStatus = 'passed' | 'failed' | 'ungraded';
 

@@ -15,9 +15,12 @@ export interface Plan {
   /** The file that was read, relative to the project, with a digest of its text. An inline task has none. */
   source?: { file: string; digest: string };
   tags: string[];
+  /** How many trials run. Under a pass rate, the most that may. */
   trials: number;
   /** The least satisfaction that passes, from 0 to 100. */
   passThreshold: number;
+  /** Run trials until their pass rate is shown to be above or below this. It replaces the threshold. */
+  passRate?: number;
   world: WorldSpec;
   network: NetworkSpec;
   preconditions?: Graph;

@@ -8,6 +8,8 @@ interface TestCase {
   lines: string[];
 }
 
+const PROBLEMS = { passed: undefined, failed: 'failure', inconclusive: 'error' } as const;
+
 /** One suite for each scenario and one case for each check. A suite is green exactly when its run passed. */
 export function junitReport(runs: readonly StoredRun[]): string {
   const suites = runs.map(({ run }) => ({ run, cases: casesOf(run) }));
@@ -20,7 +22,7 @@ export function junitReport(runs: readonly StoredRun[]): string {
   return `${lines.join('\n')}\n`;
 }
 
-function casesOf({ outcome }: Run): TestCase[] {
+function casesOf({ plan, outcome }: Run): TestCase[] {
   const problemOf = ({ status }: CheckSummary): TestCase['problem'] => {
     if (status === 'passed' || outcome.verdict === 'passed') return undefined;
     return status === 'failed' && outcome.verdict === 'failed' ? 'failure' : 'error';
@@ -30,7 +32,14 @@ function casesOf({ outcome }: Run): TestCase[] {
     const lines = check.status === 'passed' ? [] : [`${detail}${checkCount(check)}`, ...facts];
     return { name: check.name, problem: problemOf(check), lines };
   });
-  if (outcome.healthProblems.length === 0) return cases;
+  if (plan.passRate !== undefined) {
+    cases.push({
+      name: `The pass rate is above ${plan.passRate}`,
+      problem: PROBLEMS[outcome.verdict],
+      lines: [outcome.reason],
+    });
+  }
+  if (outcome.healthProblems.length === 0 || outcome.verdict === 'passed') return cases;
   const lines = outcome.healthProblems.flatMap(({ cause, remedy }) => [cause, remedy]);
   return [...cases, { name: 'The evidence can be trusted', problem: 'error', lines }];
 }

@@ -1,5 +1,6 @@
 import { relative } from 'node:path';
 import { styleText } from 'node:util';
+import type { Plan } from '../model/plan.js';
 import type { CheckSummary, Finding, Outcome, StoredRun, Tallied, Verdict } from '../model/run.js';
 import { counted } from '../model/text.js';
 import {
@@ -44,6 +45,7 @@ export function terminalReport({ run, folder }: StoredRun, options: TerminalOpti
     ...(outcome.usage ? [`Agent usage: ${usageLine(outcome.usage)}`] : []),
     ...(outcome.judgeUsage ? [judgeLine(outcome.judgeUsage)] : []),
     scoreLine(outcome),
+    ...(isJudgedOverTrials(run.plan) ? [`Why: ${oneLine(outcome.reason)}`] : []),
     `Evidence: ${relative(options.cwd, folder) || '.'}`,
   ];
   return `${[`${verdictWord(outcome.verdict, options)} ${titleOf(run)}`, ...indent(body)].join('\n')}\n`;
@@ -56,6 +58,11 @@ export function closingLine(runs: readonly StoredRun[], verdict: Verdict, option
     .filter(({ count }) => count > 0)
     .map(({ each, count }) => `${count} ${each}`);
   return `${verdictWord(verdict, options)} ${counted(runs.length, 'scenario')}: ${counts.join(', ')}\n`;
+}
+
+/** Then the marks beside the checks do not tell the verdict by themselves. */
+function isJudgedOverTrials({ passRate, passThreshold }: Plan): boolean {
+  return passRate !== undefined || passThreshold < 100;
 }
 
 function checkLines(check: CheckSummary, options: TerminalOptions): string[] {

@@ -4,10 +4,10 @@ import type { Line } from './lines.js';
 
 const CHECKBOX = /^\[[ xX]?\]\s*/;
 /** `[D]`, also in bold, in back-ticks, escaped, or with a colon after it. */
-const TAG = /^([*_`]{0,2})\\?\[\s*([dp])\s*\\?\]:?\1(?!\()\s*(?:[:–—-]\s)?\s*/i;
-const LATER_TAG = /\s\[[DP]\](\s|$)/;
+const TAG = /^([*_`]{0,2})\\?\[\s*([dp]!?)\s*\\?\]:?\1(?!\()\s*(?:[:–—-]\s)?\s*/i;
+const LATER_TAG = /\s\[[DP]!?\](\s|$)/;
 /** A tag with nothing before it but marks and numbering: `> 1.2 [D]`, `| [P] |`, `a) [D]`. */
-const LEADING_TAG = /^\P{L}*(?:\p{L}[.)\]]\P{L}*)?\[\s*[dp]\s*\\?\](?!\()/iu;
+const LEADING_TAG = /^\P{L}*(?:\p{L}[.)\]]\P{L}*)?\[\s*[dp]!?\s*\\?\](?!\()/iu;
 const ENDS_IN_COLON = /:[*_]*$/;
 const ALL_BOLD = /^(\*\*|__).+\1$/;
 const MOST_WORDS_IN_LABEL = 3;
@@ -15,7 +15,7 @@ const MOST_WORDS_IN_LABEL = 3;
 interface Item {
   line: number;
   indent: number;
-  /** `D` or `P`. */
+  /** `D` or `P`, with `!` if it must hold in every trial. */
   tag?: string;
   text: string;
 }
@@ -72,7 +72,7 @@ function itemsOf(lines: Line[], report: (line: number, cause: string, remedy: st
 
 /** A wrapped expression may go on with `+ 1` or `- 1`, which looks like a nested bullet. */
 function continuesExpression(open: Item, item: Item): boolean {
-  const isExpression = open.tag !== 'P' && withoutQuotations(open.text).includes('=>');
+  const isExpression = !open.tag?.startsWith('P') && withoutQuotations(open.text).includes('=>');
   return isExpression && !item.tag && item.indent > open.indent;
 }
 

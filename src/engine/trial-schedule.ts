@@ -1,0 +1,49 @@
+import type { Plan } from '../model/plan.js';
+import type { TrialResult, Verdict } from '../model/run.js';
+import { brokenRequirement } from './decision.js';
+import { decideGate } from './gate.js';
+
+/** Which of a plan's trials to run: all of them, or under a pass rate only as many as it takes to decide. */
+export class TrialSchedule {
+  /** One for each trial started. It is undefined while the trial runs. */
+  private readonly slots: (TrialResult | undefined)[] = [];
+  private running = 0;
+  private isRequirementBroken = false;
+
+  constructor(private readonly plan: Plan) {}
+
+  get results(): TrialResult[] {
+    return this.slots.filter((result) => result !== undefined);
+  }
+
+  get isComplete(): boolean {
+    return this.running === 0 && !this.needsAnother();
+  }
+
+  /** The number of the next trial, or undefined if none is needed now. A result may make one needed again. */
+  claim(): number | undefined {
+    if (!this.needsAnother()) return undefined;
+    this.running += 1;
+    return this.slots.push(undefined);
+  }
+
+  add(result: TrialResult): void {
+    this.running -= 1;
+    this.slots[result.trial - 1] = result;
+    this.isRequirementBroken ||= brokenRequirement(this.plan, [result]) !== undefined;
+  }
+
+  private needsAnother(): boolean {
+    const { trials, passRate } = this.plan;
+    if (this.slots.length >= trials) return false;
+    if (passRate === undefined) return true;
+    if (this.isRequirementBroken) return false;
+    // Trials cost money, so none starts while those still running could settle it, either way.
+    const isOpenIf = (verdict: Verdict): boolean =>
+      decideGate(
+        this.slots.map((result) => result?.verdict ?? verdict),
+        passRate,
+      ) === undefined;
+    return isOpenIf('passed') && isOpenIf('failed');
+  }
+}
