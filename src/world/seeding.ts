@@ -5,7 +5,7 @@ import type { CloneSpec } from '../model/plan.js';
 import { schemaProblems } from '../model/schema-problems.js';
 import type { Clock } from './clock.js';
 import type { CloneDefinition, CloneState, Seed, Seeder } from './define-clone.js';
-import { Refusal } from './exchange.js';
+import { Gap, Refusal } from './exchange.js';
 import { Ids } from './ids.js';
 import { Table } from './store/table.js';
 
@@ -86,6 +86,9 @@ function addEntries(seeder: Seeder, entries: unknown, path: string[], state: Clo
 /** Seeders share code with operations, so a vendor's refusal also means a bad entry. */
 function problemsOf(error: unknown, place: string): Problem[] {
   if (error instanceof InputError) return error.at({ place }).problems;
+  if (error instanceof Gap) {
+    return [{ place, cause: `the clone does not support ${error.message}`, remedy: 'Leave it out of the seed.' }];
+  }
   if (!(error instanceof Refusal)) throw error;
   return [{ place, cause: `the service would refuse this: ${error.message}`, remedy: 'Correct the record.' }];
 }
