@@ -25,6 +25,7 @@ import { subscriptionItemOperations, subscriptionOperations } from './operations
 import { testClockOperations } from './operations/test-clocks.js';
 import { collections } from './records/collections.js';
 import * as account from './seeding/account.js';
+import * as aftermath from './seeding/aftermath.js';
 import * as catalog from './seeding/catalog.js';
 import * as checkout from './seeding/checkout.js';
 import * as invoices from './seeding/invoices.js';
@@ -75,10 +76,10 @@ export default defineClone({
     checkout.checkoutSessionSeeder,
     payments.chargeSeeder,
     payments.paymentIntentSeeder,
-    payments.refundSeeder,
-    payments.disputeSeeder,
+    aftermath.refundSeeder,
+    aftermath.disputeSeeder,
     invoices.creditNoteSeeder,
-    payments.payoutSeeder,
+    aftermath.payoutSeeder,
     account.webhookEndpointSeeder,
   ],
   seeds: {

@@ -1,5 +1,5 @@
 import Stripe from 'stripe';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { startWorld } from '../../support/world.js';
 
 export const NOW = '2027-03-01T12:00:00Z';
@@ -15,6 +15,15 @@ export function clientFor(origin, key = 'sk_test_any', options = {}) {
 /** A Stripe clone on a pinned clock, and the official SDK pointed at it. */
 export async function startStripe(state?, { seed, ...spec } = {}) {
   const started = await startWorld({ stripe: { seed, state } }, { clock: NOW, ...spec });
+  // Criteria are checked against these schemas, so whatever any test stores must fit them.
+  onTestFinished(() => {
+    for (const [name, { rows }] of Object.entries(started.world.snapshot().stripe)) {
+      const { schema } = started.seeded.definitions[0].collections[name];
+      for (const row of rows) expect(schema.safeParse(row).error?.issues, name).toBeUndefined();
+      expect(rows).toStrictEqual(JSON.parse(JSON.stringify(rows)));
+    }
+    expect(started.evidence.calls.flatMap(({ crash }) => crash ?? [])).toEqual([]);
+  });
   const origin = started.origins.stripe;
   return {
     ...started,

@@ -72,13 +72,15 @@ interface ListEndpoint<Row, Optional extends Shape> {
 export class Resource<Name extends Kind> {
   /** `payment_intent`: the path's parameter, and the noun in tool names. */
   readonly singular: string;
+  readonly path: string;
   private readonly noun: string;
 
   constructor(
     readonly kind: Name,
     readonly sdkName: string,
-    readonly path = `/v1/${kind}`,
+    private readonly options: { path?: string; hasTools?: false } = {},
   ) {
+    this.path = options.path ?? `/v1/${kind}`;
     this.singular = kind.slice(0, -1);
     this.noun = `${/^[aeiou]/.test(kind) ? 'an' : 'a'} ${this.singular.replaceAll('_', ' ')}`;
   }
@@ -86,7 +88,11 @@ export class Resource<Name extends Kind> {
   create<Optional extends Shape = NoShape, Required extends Shape = NoShape>(
     declaration: Omit<Endpoint<Optional, Required>, keyof Naming | 'route'>,
   ): StripeOperation {
-    const naming = { name: `${this.sdkName}.create`, tool: `create_${this.singular}`, summary: `Create ${this.noun}` };
+    const naming = {
+      name: `${this.sdkName}.create`,
+      tool: this.tool(`create_${this.singular}`),
+      summary: `Create ${this.noun}`,
+    };
     return endpoint({ ...naming, route: `POST ${this.path}`, ...declaration });
   }
 
@@ -99,7 +105,7 @@ export class Resource<Name extends Kind> {
   }
 
   delete(handle: (row: RowOf<Name>, books: Books) => object): StripeOperation {
-    const naming = { tool: `delete_${this.singular}`, summary: `Delete ${this.noun}` };
+    const naming = { tool: this.tool(`delete_${this.singular}`), summary: `Delete ${this.noun}` };
     return this.on('del', 'DELETE', { ...naming, handle: (row, _, books) => handle(row, books) });
   }
 
@@ -113,7 +119,7 @@ export class Resource<Name extends Kind> {
     const [httpMethod, suffix = ''] = route.split(' ');
     return endpoint<Optional, Shape>({
       name: `${this.sdkName}.${method}`,
-      tool: `${method}_${singular}`,
+      tool: this.tool(`${method}_${singular}`),
       summary: `${method.charAt(0).toUpperCase()}${method.slice(1)} ${this.noun}`,
       route: `${httpMethod} ${this.path}/{${singular}}${suffix}`,
       ...declaration,
@@ -128,7 +134,7 @@ export class Resource<Name extends Kind> {
     const { kind, path } = this;
     return endpoint({
       name: `${this.sdkName}.list`,
-      tool: `list_${kind}`,
+      tool: this.tool(`list_${kind}`),
       summary: `List ${kind.replaceAll('_', ' ')}, newest first`,
       route: `GET ${path}`,
       optional: () => ({ ...optional?.(), ...(undated ? paging() : datedPaging()) }) as ReturnType<typeof datedPaging>,
@@ -143,5 +149,10 @@ export class Resource<Name extends Kind> {
         return pageOfRows(books, kind, page, chosen, path, test && ((row) => test(row, input)));
       },
     });
+  }
+
+  /** Models take only so many tools, so what only a developer's own code calls has none. */
+  private tool(name: string): string | false {
+    return this.options.hasTools ?? name;
   }
 }

@@ -39,10 +39,11 @@ export function readForm(text: string): Fields {
 /** Turns `a[]=x&a[]=y` into `a[0]=x&a[1]=y`. */
 function numberBrackets(text: string): string {
   const seen = new Map<string, number>();
-  return text.replace(/(?<=^|&)[^=&]+/g, (key) => {
+  return text.replace(/(?<=^|&)[^=&]+/g, (encoded) => {
+    const key = encoded.replace(EMPTY_BRACKETS, '[]');
     const position = seen.get(key) ?? 0;
     seen.set(key, position + 1);
-    return key.replace(EMPTY_BRACKETS, `[${position}]`);
+    return key.replace('[]', `[${position}]`);
   });
 }
 

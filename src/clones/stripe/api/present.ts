@@ -10,7 +10,7 @@ const WITHHELD: Record<string, string[]> = {
   token: ['details'],
   price: ['tiers'],
   coupon: ['applies_to'],
-  subscription: ['prices'],
+  subscription: ['prices', 'coupons', 'item_details'],
   invoice: ['times_sent'],
   'checkout.session': ['line_items', 'payment_intent_data', 'subscription_data', 'setup_intent_data'],
   payment_link: ['line_items', 'created'],
@@ -50,7 +50,10 @@ export function present(record: object, version: string | undefined): Fields {
   }
   if (type === 'event') {
     const { data } = record as Event;
-    return { ...row, data: { ...data, object: present(data.object, version) } };
+    const object = present(data.object, version);
+    if (!data.previous_attributes) return { ...row, data: { object } };
+    const { object: _, ...previous } = present({ ...data.previous_attributes, object: object.object }, version);
+    return { ...row, data: { object, previous_attributes: previous } };
   }
   const withheld = WITHHELD[type];
   const retirement = RETIRED[type];

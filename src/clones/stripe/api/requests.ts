@@ -15,8 +15,7 @@ type Context = CallContext<StripeCollections, ApiCall>;
 
 export function authenticate(token: string | undefined, exchange: Exchange<StripeCollections>): ApiCall {
   const { headers, method, mcp } = exchange.request;
-  // An MCP client is signed in by its connection, which need not carry a key.
-  if (token !== undefined || !mcp) checkKey(token, exchange);
+  checkKey(token, exchange);
   const account = headers['stripe-account'] ?? headers['stripe-context'];
   if (account && account !== ACCOUNT_ID) throw new Gap('requests on behalf of connected accounts');
   return {

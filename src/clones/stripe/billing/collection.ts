@@ -189,11 +189,12 @@ function conclude(
   const subscription = books.db.subscriptions.get(invoice.subscription ?? '');
   if (subscription?.latest_invoice !== invoice.id) return concluded;
   const { status } = subscription;
+  const isOnTrial = (subscription.trial_end ?? 0) > books.now;
   const isVoid = concluded.status === 'void';
   const update = (next: { status: string; ended_at?: number }): unknown =>
     change(books, 'subscriptions', subscription, next, 'customer.subscription.updated');
   if (status === 'incomplete' && isVoid) update({ status: 'incomplete_expired', ended_at: books.now });
   else if (['incomplete', 'past_due', 'unpaid'].includes(status) || (status === 'paused' && !isVoid))
-    update({ status: 'active' });
+    update({ status: isOnTrial ? 'trialing' : 'active' });
   return concluded;
 }

@@ -160,7 +160,8 @@ function totalsOf(
   }));
   const subtotal = sum(lines.map(({ amount }) => amount));
   const total = subtotal - sum(reductions.flat());
-  const starting_balance = customer.currency === invoice.currency ? customer.balance : 0;
+  // The balance that a seed gives is what the customer has now, so the seed's own invoices leave it alone.
+  const starting_balance = customer.currency === invoice.currency && !books.isSeed ? customer.balance : 0;
   const due = Math.max(total + starting_balance, 0);
   return {
     amount_due: due,

@@ -30,11 +30,10 @@ export function coveredUntil({ cancel_at, current_period_end }: Subscription): n
 
 /** How much of one whole billing period `span` is, to the second. */
 function shareOf(subscription: Subscription, span: Period): number {
-  const whole = periodAt(
-    subscription.billing_cycle_anchor,
-    cycleOf(subscription.items.data),
-    subscription.current_period_start,
-  );
+  const current = periodOf(subscription);
+  const aligned = periodAt(subscription.billing_cycle_anchor, cycleOf(subscription.items.data), current.start);
+  // A first period that only leads up to the anchor is part of a whole one.
+  const whole = aligned.start === current.start ? current : aligned;
   return (span.end - span.start) / (whole.end - whole.start);
 }
 
@@ -140,8 +139,12 @@ export function draftFor(books: Books, { id }: Subscription, { reason, withPerio
   return draft;
 }
 
-export function discountFields(discounts: Discount[]): Pick<Subscription, 'discounts' | 'discount'> {
-  return { discounts: discounts.map(({ id }) => id), discount: discounts[0] ?? null };
+export function discountFields(discounts: Discount[]): Pick<Subscription, 'discounts' | 'discount' | 'coupons'> {
+  return {
+    discounts: discounts.map(({ id }) => id),
+    discount: discounts[0] ?? null,
+    coupons: discounts.map(({ coupon }) => coupon.id),
+  };
 }
 
 export function keepDiscounts(

@@ -125,19 +125,21 @@ export function periodOf(subscription: Subscription): Period {
 
 type ItemFields = Pick<
   Subscription,
-  'items' | 'plan' | 'quantity' | 'prices' | 'current_period_start' | 'current_period_end'
+  'items' | 'item_details' | 'plan' | 'quantity' | 'prices' | 'current_period_start' | 'current_period_end'
 >;
 
 /** The fields of a subscription that follow from its items and its period. */
 export function itemFieldsOf(subscription: string, items: SubscriptionItem[], { start, end }: Period): ItemFields {
   const period = { current_period_start: start, current_period_end: end };
   const only = items.length === 1 ? items[0] : undefined;
+  const isPlain = only && Object.keys(only.metadata).length === 0;
   return {
     ...period,
     items: listOf(
       items.map((item) => ({ ...item, ...period })),
       `/v1/subscription_items?subscription=${subscription}`,
     ),
+    item_details: isPlain ? null : items.map(({ quantity, metadata }) => ({ quantity, metadata })),
     plan: only?.plan ?? null,
     prices: items.map(({ price }) => price.id),
     quantity: only?.quantity ?? null,

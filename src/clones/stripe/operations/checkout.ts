@@ -9,8 +9,10 @@ import { change, create, find, newId } from '../records/books.js';
 import { futureMetadata, lineItems, pageTerms, paymentData, subscriptionData } from './checkout-parameters.js';
 import { checkTakesCards } from './intent-parameters.js';
 
-const sessions = new Resource('checkout_sessions', 'checkout.sessions', '/v1/checkout/sessions');
-const portalSessions = new Resource('billing_portal_sessions', 'billingPortal.sessions', '/v1/billing_portal/sessions');
+const sessions = new Resource('checkout_sessions', 'checkout.sessions', { path: '/v1/checkout/sessions' });
+const portalSessions = new Resource('billing_portal_sessions', 'billingPortal.sessions', {
+  path: '/v1/billing_portal/sessions',
+});
 
 export const MODES = ['payment', 'setup', 'subscription'] as const;
 export const SESSION_STATUSES = ['open', 'complete', 'expired'] as const;

@@ -9,7 +9,7 @@ import { type Books, change, type Deleted, find, remove, timeOf } from '../recor
 import type { Customer, InvoiceItem } from '../records/types.js';
 import { oneTimePriceData, period } from './billing-parameters.js';
 
-const invoiceItems = new Resource('invoice_items', 'invoiceItems', '/v1/invoiceitems');
+const invoiceItems = new Resource('invoice_items', 'invoiceItems', { path: '/v1/invoiceitems' });
 
 export const lineTerms = () => ({
   amount: param.signed(),

@@ -71,7 +71,7 @@ export const invoiceLineOperations: StripeOperation[] = [
     handle: ({ lines }, page) => pageOfItems(lines.data, page, lines.url),
   }),
   invoices.on('addLines', 'POST /add_lines', {
-    tool: 'add_invoice_lines',
+    tool: false,
     summary: 'Add lines to a draft invoice',
     required: () => ({ lines: z.array(param.fields({ ...lineTerms(), invoice_item: param.word() })) }),
     optional: invoiceMetadata,
@@ -86,7 +86,7 @@ export const invoiceLineOperations: StripeOperation[] = [
       }),
   }),
   invoices.on('updateLines', 'POST /update_lines', {
-    tool: 'update_invoice_lines',
+    tool: false,
     summary: "Change a draft invoice's lines",
     required: () => ({ lines: z.array(param.fields(lineTerms(), { id: param.word() })) }),
     optional: invoiceMetadata,
@@ -105,7 +105,7 @@ export const invoiceLineOperations: StripeOperation[] = [
     },
   }),
   invoices.on('removeLines', 'POST /remove_lines', {
-    tool: 'remove_invoice_lines',
+    tool: false,
     summary: 'Remove lines from a draft invoice',
     required: () => ({
       lines: z.array(param.fields({}, { id: param.word(), behavior: z.enum(['delete', 'unassign']) })),

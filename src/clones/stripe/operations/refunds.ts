@@ -61,6 +61,7 @@ export const refundOperations: StripeOperation[] = [
     },
   }),
   refunds.on('cancel', 'POST /cancel', {
+    tool: false,
     summary: 'Cancel a refund that awaits the customer, which a card refund never does',
     handle({ status }) {
       throw invalid(`Only a refund with a status of requires_action can be canceled, and this one is ${status}.`);

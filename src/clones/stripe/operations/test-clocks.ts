@@ -4,7 +4,10 @@ import { deleteTestClock } from '../billing/deletion.js';
 import { advanceClock, createTestClock } from '../billing/test-clocks.js';
 import { emit } from '../records/events.js';
 
-const clocks = new Resource('test_clocks', 'testHelpers.testClocks', '/v1/test_helpers/test_clocks');
+const clocks = new Resource('test_clocks', 'testHelpers.testClocks', {
+  path: '/v1/test_helpers/test_clocks',
+  hasTools: false,
+});
 
 export const testClockOperations: StripeOperation[] = [
   clocks.create({

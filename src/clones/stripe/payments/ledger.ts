@@ -22,7 +22,7 @@ export function processingFee(amount: number): number {
 
 /** A test clock moves billing ahead, but not the account's money. */
 export function ledgerTime(books: Books): number {
-  return books.call ? books.clock.seconds() : books.now;
+  return books.isSeed ? books.now : books.clock.seconds();
 }
 
 export function settlementDate(books: Books): number {

@@ -27,6 +27,8 @@ export interface Books extends CloneState<StripeCollections> {
   now: number;
   /** Absent while seeding or previewing, when no webhook may leave. */
   call?: ApiCall;
+  /** These records are the account's past. */
+  isSeed?: true;
   deliver?(webhook: Webhook): void;
 }
 

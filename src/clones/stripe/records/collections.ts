@@ -1,11 +1,12 @@
-import * as z from 'zod';
+import type * as z from 'zod';
 import type { Collection } from '../../../world/define-clone.js';
 import type { IndexDefinition } from '../../../world/store/table-index.js';
+import { recordSchema } from './schemas.js';
 import type * as Records from './types.js';
 import { VOCABULARY } from './vocabulary.js';
 
 type Finder<Row> = IndexDefinition<Row>['by'];
-type Traits<Row extends object> = Pick<Collection<Row>, 'label' | 'bookkeeping' | 'role' | 'vocabulary'>;
+type Traits<Row extends object> = Pick<Collection<Row>, 'label' | 'bookkeeping' | 'role'>;
 
 /** The value under which the index `listed` holds what a list without filters shows. */
 export const EVERYTHING = '';
@@ -17,6 +18,7 @@ export function createdOf(row: object): number {
 
 /** A collection of API objects. Each filter is an index, ordered by time as Stripe's lists are. */
 function objects<Row extends object>(
+  name: string,
   traits: Traits<Row>,
   fields: (keyof Row & string)[] = [],
   finders: Record<string, Finder<Row>> = {},
@@ -25,19 +27,18 @@ function objects<Row extends object>(
   for (const field of fields) {
     indexes[field] = { by: (row) => (row[field] === null ? null : String(row[field])), order: createdOf };
   }
-  for (const [name, by] of Object.entries(finders)) indexes[name] = { by, order: createdOf };
-  return { ...traits, schema: typedAs<Row>(), key: ['id'], indexes };
+  for (const [index, by] of Object.entries(finders)) indexes[index] = { by, order: createdOf };
+  return {
+    ...traits,
+    schema: recordSchema(name) as z.ZodType<Row>,
+    key: ['id'],
+    indexes,
+    vocabulary: VOCABULARY[name],
+  };
 }
 
 function machinery<Row extends object>(...key: (keyof Row & string)[]): Collection<Row> {
-  return { schema: typedAs<Row>(), key, label: `{${key[0]}}`, role: 'private' };
-}
-
-const anyRecord = z.looseObject({});
-
-/** The SDK's types describe the records, and only this clone's own code writes them. */
-function typedAs<Row>(): z.ZodType<Row> {
-  return anyRecord as unknown as z.ZodType<Row>;
+  return { schema: recordSchema('private') as z.ZodType<Row>, key, label: `{${key[0]}}`, role: 'private' };
 }
 
 /** Stripe leaves a test clock's objects out of a list that names no parent. */
@@ -52,92 +53,84 @@ function subscriptionGroups({ status }: Records.Subscription): string[] {
 
 export const collections = {
   customers: objects<Records.Customer>(
-    {
-      label: 'customer {id} {email}',
-      bookkeeping: ['currency', 'delinquent', 'next_invoice_sequence'],
-      vocabulary: VOCABULARY.customers,
-    },
+    'customers',
+    { label: 'customer {id} {email}', bookkeeping: ['currency', 'next_invoice_sequence'] },
     ['email', 'test_clock'],
     { listed: offTestClocks },
   ),
   customer_balance_transactions: objects<Records.CustomerBalanceTransaction>(
-    {
-      label: 'balance adjustment {id} of {amount} {currency} for {customer}',
-      role: 'derived',
-      vocabulary: VOCABULARY.customer_balance_transactions,
-    },
+    'customer_balance_transactions',
+    { label: 'balance adjustment {id} of {amount} {currency} for {customer}', role: 'derived' },
     ['customer', 'invoice'],
   ),
   payment_methods: objects<Records.PaymentMethod>(
-    { label: 'payment method {id}', bookkeeping: ['spent', 'set_up'], vocabulary: VOCABULARY.payment_methods },
+    'payment_methods',
+    { label: 'payment method {id}', bookkeeping: ['spent', 'set_up'] },
     ['customer', 'type', 'allow_redisplay'],
   ),
   payment_intents: objects<Records.PaymentIntent>(
-    { label: 'payment intent {id} of {amount} {currency}', vocabulary: VOCABULARY.payment_intents },
+    'payment_intents',
+    { label: 'payment intent {id} of {amount} {currency}' },
     ['customer'],
   ),
-  setup_intents: objects<Records.SetupIntent>({ label: 'setup intent {id}', vocabulary: VOCABULARY.setup_intents }, [
+  setup_intents: objects<Records.SetupIntent>('setup_intents', { label: 'setup intent {id}' }, [
     'customer',
     'payment_method',
   ]),
   charges: objects<Records.Charge>(
-    {
-      label: 'charge {id} of {amount} {currency}',
-      bookkeeping: ['amount_refunded', 'refunded', 'disputed', 'balance_transaction'],
-      vocabulary: VOCABULARY.charges,
-    },
+    'charges',
+    { label: 'charge {id} of {amount} {currency}', bookkeeping: ['balance_transaction'] },
     ['customer', 'payment_intent', 'transfer_group'],
   ),
-  refunds: objects<Records.Refund>(
-    { label: 'refund {id} of {amount} {currency} on {charge}', vocabulary: VOCABULARY.refunds },
-    ['charge', 'payment_intent'],
-  ),
-  disputes: objects<Records.Dispute>(
-    {
-      label: 'dispute {id} on {charge}',
-      bookkeeping: ['balance_transactions', 'is_charge_refundable'],
-      vocabulary: VOCABULARY.disputes,
-    },
-    ['charge', 'payment_intent'],
-  ),
-  payouts: objects<Records.Payout>({ label: 'payout {id} of {amount} {currency}', vocabulary: VOCABULARY.payouts }, [
-    'status',
+  refunds: objects<Records.Refund>('refunds', { label: 'refund {id} of {amount} {currency} on {charge}' }, [
+    'charge',
+    'payment_intent',
   ]),
+  disputes: objects<Records.Dispute>(
+    'disputes',
+    { label: 'dispute {id} on {charge}', bookkeeping: ['balance_transactions', 'is_charge_refundable'] },
+    ['charge', 'payment_intent'],
+  ),
+  payouts: objects<Records.Payout>('payouts', { label: 'payout {id} of {amount} {currency}' }, ['status']),
   balance_transactions: objects<Records.BalanceTransaction>(
-    {
-      label: 'balance transaction {id} of {amount} {currency}',
-      role: 'derived',
-      vocabulary: VOCABULARY.balance_transactions,
-    },
+    'balance_transactions',
+    { label: 'balance transaction {id} of {amount} {currency}', role: 'derived' },
     ['currency', 'source', 'type'],
   ),
-  products: objects<Records.Product>(
-    { label: 'product {id} "{name}"', bookkeeping: ['updated'], vocabulary: VOCABULARY.products },
-    ['active', 'shippable', 'type', 'url'],
-  ),
-  prices: objects<Records.Price>({ label: 'price {id} of {unit_amount} {currency}', vocabulary: VOCABULARY.prices }, [
+  products: objects<Records.Product>('products', { label: 'product {id} "{name}"', bookkeeping: ['updated'] }, [
+    'active',
+    'shippable',
+    'type',
+    'url',
+  ]),
+  prices: objects<Records.Price>('prices', { label: 'price {id} of {unit_amount} {currency}' }, [
     'active',
     'currency',
     'product',
     'type',
     'lookup_key',
   ]),
-  coupons: objects<Records.Coupon>({
-    label: 'coupon {id}',
-    bookkeeping: ['times_redeemed', 'valid'],
-    vocabulary: VOCABULARY.coupons,
-  }),
+  coupons: objects<Records.Coupon>('coupons', { label: 'coupon {id}', bookkeeping: ['valid'] }),
   promotion_codes: objects<Records.PromotionCode>(
-    { label: 'promotion code {code}', bookkeeping: ['times_redeemed'], vocabulary: VOCABULARY.promotion_codes },
+    'promotion_codes',
+    { label: 'promotion code {code}' },
     ['active', 'customer'],
     { code: (row) => row.code.toLowerCase(), coupon: (row) => row.coupon.id },
   ),
-  discounts: objects<Records.Discount>({ label: 'discount {id}', role: 'derived', vocabulary: VOCABULARY.discounts }),
+  discounts: objects<Records.Discount>('discounts', { label: 'discount {id}', role: 'derived' }),
   subscriptions: objects<Records.Subscription>(
+    'subscriptions',
     {
       label: 'subscription {id} of {customer}',
-      bookkeeping: ['latest_invoice', 'current_period_start', 'current_period_end'],
-      vocabulary: VOCABULARY.subscriptions,
+      bookkeeping: [
+        'latest_invoice',
+        'items',
+        'plan',
+        'discount',
+        'discounts',
+        'current_period_start',
+        'current_period_end',
+      ],
     },
     ['customer', 'collection_method', 'test_clock'],
     {
@@ -148,15 +141,13 @@ export const collections = {
     },
   ),
   invoice_items: objects<Records.InvoiceItem>(
-    {
-      label: 'invoice item {id} of {amount} {currency} for {customer}',
-      bookkeeping: ['invoice'],
-      vocabulary: VOCABULARY.invoice_items,
-    },
+    'invoice_items',
+    { label: 'invoice item {id} of {amount} {currency} for {customer}' },
     ['customer', 'invoice'],
     { listed: offTestClocks, pending: (row) => String(row.invoice === null) },
   ),
   invoices: objects<Records.Invoice>(
+    'invoices',
     {
       label: 'invoice {id} of {total} {currency} for {customer}',
       bookkeeping: [
@@ -165,9 +156,6 @@ export const collections = {
         'subtotal_excluding_tax',
         'total_excluding_tax',
         'total_discount_amounts',
-        'amount_due',
-        'amount_paid',
-        'amount_remaining',
         'pre_payment_credit_notes_amount',
         'post_payment_credit_notes_amount',
         'attempted',
@@ -182,43 +170,42 @@ export const collections = {
         'payment_intent',
         'charge',
       ],
-      vocabulary: VOCABULARY.invoices,
     },
     ['customer', 'subscription', 'status', 'collection_method', 'test_clock'],
     { listed: offTestClocks },
   ),
   invoice_payments: objects<Records.InvoicePayment>(
-    { label: 'invoice payment {id}', role: 'derived', vocabulary: VOCABULARY.invoice_payments },
+    'invoice_payments',
+    { label: 'invoice payment {id}', role: 'derived' },
     ['invoice', 'status'],
     { payment_intent: (row) => row.payment.payment_intent },
   ),
   credit_notes: objects<Records.CreditNote>(
-    { label: 'credit note {id} of {amount} {currency} on {invoice}', vocabulary: VOCABULARY.credit_notes },
+    'credit_notes',
+    { label: 'credit note {id} of {amount} {currency} on {invoice}' },
     ['customer', 'invoice'],
   ),
   checkout_sessions: objects<Records.CheckoutSession>(
-    { label: 'checkout session {id}', vocabulary: VOCABULARY.checkout_sessions },
+    'checkout_sessions',
+    { label: 'checkout session {id}' },
     ['customer', 'payment_intent', 'payment_link', 'status', 'subscription'],
     { email: (row) => row.customer_details?.email },
   ),
-  payment_links: objects<Records.PaymentLink>({ label: 'payment link {id}', vocabulary: VOCABULARY.payment_links }, [
-    'active',
-  ]),
-  billing_portal_sessions: objects<Records.PortalSession>({
+  payment_links: objects<Records.PaymentLink>('payment_links', { label: 'payment link {id}' }, ['active']),
+  billing_portal_sessions: objects<Records.PortalSession>('billing_portal_sessions', {
     label: 'billing portal session {id} for {customer}',
-    vocabulary: VOCABULARY.billing_portal_sessions,
   }),
-  test_clocks: objects<Records.TestClock>({ label: 'test clock {id}', vocabulary: VOCABULARY.test_clocks }),
-  events: objects<Records.Event>({ label: 'event {type}', role: 'derived', vocabulary: VOCABULARY.events }, ['type']),
-  webhook_endpoints: objects<Records.WebhookEndpoint>({
-    label: 'webhook endpoint {url}',
-    vocabulary: VOCABULARY.webhook_endpoints,
+  test_clocks: objects<Records.TestClock>('test_clocks', { label: 'test clock {id}' }),
+  events: objects<Records.Event>('events', { label: 'event {type}', role: 'derived' }, ['type'], {
+    object: (row) => (row.data.object as { id?: string }).id,
   }),
-  card_tokens: objects<Records.Token>({ label: 'token {id}', role: 'private' }),
+  webhook_endpoints: objects<Records.WebhookEndpoint>('webhook_endpoints', { label: 'webhook endpoint {url}' }),
+  card_tokens: objects<Records.Token>('card_tokens', { label: 'token {id}', role: 'private' }),
   accounts: machinery<Records.Account>('id'),
   balances: machinery<Records.Balance>('currency'),
   tombstones: machinery<Records.Tombstone>('collection', 'id'),
   saved_results: machinery<Records.SavedResult>('key'),
+  stand_ins: machinery<Records.StandIn>('id'),
   api_keys: machinery<Records.ApiKey>('token'),
 };
 
@@ -227,7 +214,7 @@ export type StripeCollections = typeof collections;
 /** The collections of API objects. */
 export type Kind = Exclude<
   keyof StripeCollections,
-  'accounts' | 'balances' | 'tombstones' | 'saved_results' | 'api_keys'
+  'accounts' | 'balances' | 'tombstones' | 'saved_results' | 'stand_ins' | 'api_keys'
 >;
 
 export type RowOf<Name extends Kind> = (StripeCollections[Name] extends Collection<infer Row> ? Row : never) & {

@@ -11,13 +11,13 @@ const NO_REQUEST = Object.freeze({ id: null, idempotency_key: null });
 export function emit(books: Books, type: EventType, object: object, previous?: object): void {
   const { call, db, deliver } = books;
   // A seed's older history has left Stripe's event log.
-  if (!call && books.now < books.clock.seconds() - RETENTION_SECONDS) return;
+  if (books.isSeed && books.now < books.clock.seconds() - RETENTION_SECONDS) return;
   const listeners = deliver ? db.webhook_endpoints.all().filter((endpoint) => listensFor(endpoint, type)) : [];
   const event = db.events.insert({
     id: `evt_${books.ids.token(24)}`,
     object: 'event',
     api_version: API_VERSION,
-    created: call ? books.clock.seconds() : books.now,
+    created: books.isSeed ? books.now : books.clock.seconds(),
     data: previous ? { object, previous_attributes: previous } : { object },
     livemode: false,
     pending_webhooks: listeners.length,

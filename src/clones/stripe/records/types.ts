@@ -75,8 +75,11 @@ export interface Subscription extends Omit<Wire<Stripe.Subscription>, 'items'> {
   discount: Discount | null;
   plan: Plan | null;
   quantity: number | null;
-  /** The ids of its items' prices. */
+  // These say in short what `items` and `discounts` hold, so that a report shows each change once.
   prices: string[];
+  coupons: string[];
+  /** What `prices` and `quantity` leave out: null for one item without metadata. */
+  item_details: { quantity: number; metadata: Metadata }[] | null;
 }
 
 interface Priced {
@@ -188,4 +191,9 @@ export interface SavedResult {
 export interface ApiKey {
   token: string;
   read_only: boolean;
+}
+
+/** A record that a seed only implied, as `refunded: true` implies a refund. An entry of its own takes its place. */
+export interface StandIn {
+  id: string;
 }

@@ -44,9 +44,12 @@ const PAYMENT_FIELDS = [
 ];
 const REFUND_FIELDS = ['refunded', 'amount_refunded'];
 const CANCEL_FIELDS = ['cancel_at', 'cancel_at_period_end', 'canceled_at', 'cancellation_details'];
-const FINALIZE_FIELDS = ['number', 'effective_at', 'due_date', 'auto_advance'];
+const FINALIZE_FIELDS = ['number', 'effective_at', 'auto_advance', 'amount_due', 'amount_remaining'];
+const REDEMPTION = ['coupons', 'promotion_codes'];
 
-export const VOCABULARY = {
+// No record has a refund or a payout among its consequences, and a subscription has no charge: money that moves is
+// accounted for only by a criterion about that payment.
+export const VOCABULARY: Record<string, Vocabulary> = {
   customers: {
     nouns: nouns('customer'),
     states: { delinquent: { holds: 'it.delinquent', fields: ['delinquent'] } },
@@ -61,12 +64,14 @@ export const VOCABULARY = {
       balance: money('balance'),
       'default payment method': text('invoice_settings.default_payment_method'),
     },
+    consequences: ['payment_methods'],
   },
   customer_balance_transactions: {
     nouns: nouns('customer balance transaction', 'balance adjustment'),
     textFields: ['description'],
     fields: { ...AMOUNT, ...DESCRIPTION, type: text('type') },
     links: [CUSTOMER],
+    consequences: ['customers'],
   },
   payment_methods: {
     nouns: nouns('payment method', 'card'),
@@ -77,6 +82,7 @@ export const VOCABULARY = {
     mentions: ids('pm|card'),
     fields: { brand: text('card.brand'), last4: text('card.last4') },
     links: [CUSTOMER],
+    consequences: ['customers', 'subscriptions'],
   },
   payment_intents: {
     nouns: nouns('payment intent', 'payment'),
@@ -97,6 +103,7 @@ export const VOCABULARY = {
     mentions: ids('pi'),
     fields: { ...AMOUNT, ...STATUS, ...DESCRIPTION, 'amount received': money('amount_received') },
     links: [CUSTOMER, link('invoices', 'invoice', 'for', 'on')],
+    consequences: ['charges', 'payment_methods', 'invoices', 'subscriptions'],
   },
   setup_intents: {
     nouns: nouns('setup intent'),
@@ -107,6 +114,7 @@ export const VOCABULARY = {
     mentions: ids('seti'),
     fields: STATUS,
     links: [CUSTOMER],
+    consequences: ['payment_methods', 'subscriptions'],
   },
   charges: {
     nouns: nouns('charge'),
@@ -114,9 +122,9 @@ export const VOCABULARY = {
       ...words([...SUCCEEDED, 'paid'], status('succeeded')),
       ...words(['failed', 'declined'], status('failed')),
       // Any money returned counts, so that "No charge was refunded" cannot pass after a partial refund.
-      refunded: { holds: 'it.amount_refunded > 0', fields: REFUND_FIELDS },
+      refunded: { holds: 'it.amount_refunded > 0', fields: REFUND_FIELDS, repeats: true },
       'fully refunded': { holds: 'it.refunded', fields: REFUND_FIELDS },
-      'partially refunded': { holds: 'it.amount_refunded > 0 && !it.refunded', fields: REFUND_FIELDS },
+      'partially refunded': { holds: 'it.amount_refunded > 0 && !it.refunded', fields: REFUND_FIELDS, repeats: true },
       captured: { holds: 'it.captured', fields: ['captured', 'amount_captured'] },
       uncaptured: { holds: 'it.paid && !it.captured', fields: ['captured'] },
       disputed: { holds: 'it.disputed', fields: ['disputed'] },
@@ -132,6 +140,7 @@ export const VOCABULARY = {
       'amount captured': money('amount_captured'),
     },
     links: [CUSTOMER, link('payment_intents', 'payment_intent', 'for', 'of'), link('invoices', 'invoice', 'for', 'on')],
+    consequences: ['payment_intents', 'payment_methods'],
   },
   refunds: {
     nouns: nouns('refund'),
@@ -144,6 +153,7 @@ export const VOCABULARY = {
       link('payment_intents', 'payment_intent', 'for', 'on', 'of'),
       CUSTOMER,
     ],
+    consequences: ['charges'],
   },
   disputes: {
     nouns: nouns('dispute'),
@@ -184,6 +194,7 @@ export const VOCABULARY = {
     textFields: ['name', 'description'],
     mentions: ids('prod'),
     fields: { ...DESCRIPTION, name: text('name'), 'default price': text('default_price') },
+    consequences: ['prices'],
   },
   prices: {
     nouns: nouns('price'),
@@ -201,7 +212,7 @@ export const VOCABULARY = {
   },
   coupons: {
     nouns: nouns('coupon'),
-    states: { redeemed: { holds: 'it.times_redeemed > 0', fields: ['times_redeemed'] } },
+    states: { redeemed: { holds: 'it.times_redeemed > 0', fields: ['times_redeemed'], repeats: true } },
     nameField: 'name',
     textFields: ['id', 'name'],
     mentions: [{ pattern: '[A-Z][A-Z0-9_-]{2,}', field: 'id' }],
@@ -212,6 +223,7 @@ export const VOCABULARY = {
       'percent off': count('percent_off'),
       'amount off': money('amount_off'),
     },
+    consequences: ['promotion_codes'],
   },
   promotion_codes: {
     nouns: nouns('promotion code', 'promo code'),
@@ -244,7 +256,7 @@ export const VOCABULARY = {
       resumed: {
         holds: 'it.status == "active" && it.pause_collection == null',
         from: 'it.status == "paused" || it.pause_collection != null',
-        fields: ['status', 'pause_collection', 'billing_cycle_anchor', 'items'],
+        fields: ['status', 'pause_collection', 'billing_cycle_anchor'],
       },
     },
     creationVerbs: ['started'],
@@ -255,9 +267,18 @@ export const VOCABULARY = {
       ...DESCRIPTION,
       price: { field: 'prices', kind: 'list' },
       quantity: count('quantity'),
-      coupon: text('discount.coupon.id'),
+      coupon: { field: 'coupons', kind: 'list' },
     },
     links: [CUSTOMER],
+    consequences: [
+      'invoices',
+      'invoice_items',
+      'payment_intents',
+      'setup_intents',
+      'prices',
+      'customers',
+      ...REDEMPTION,
+    ],
   },
   invoice_items: {
     nouns: nouns('invoice item'),
@@ -267,18 +288,19 @@ export const VOCABULARY = {
     mentions: ids('ii'),
     fields: { ...AMOUNT, ...DESCRIPTION, quantity: count('quantity') },
     links: [CUSTOMER, link('invoices', 'invoice', 'on', 'in', 'to')],
+    consequences: ['invoices', 'prices'],
   },
   invoices: {
     nouns: nouns('invoice'),
     states: {
       draft: status('draft'),
       open: status('open', ...FINALIZE_FIELDS),
-      paid: status('paid', 'paid', 'paid_out_of_band', ...FINALIZE_FIELDS),
+      paid: status('paid', 'paid', 'paid_out_of_band', 'amount_paid', ...FINALIZE_FIELDS),
       unpaid: { holds: 'it.status in ["open", "uncollectible"]', fields: ['status'] },
       ...words(['void', 'voided'], status('void', 'auto_advance')),
       ...words(['uncollectible', 'marked uncollectible'], status('uncollectible', 'auto_advance')),
       ...words(['finalized', 'finalised'], { holds: 'it.status != "draft"', fields: ['status', ...FINALIZE_FIELDS] }),
-      sent: { holds: 'it.times_sent > 0', fields: ['times_sent', 'status', ...FINALIZE_FIELDS] },
+      sent: { holds: 'it.times_sent > 0', fields: ['times_sent'], repeats: true },
     },
     textFields: ['description', 'number'],
     mentions: ids('in'),
@@ -294,6 +316,7 @@ export const VOCABULARY = {
       'amount remaining': money('amount_remaining'),
     },
     links: [CUSTOMER, link('subscriptions', 'subscription', 'for', 'of')],
+    consequences: ['invoice_items', 'payment_intents', 'charges', 'subscriptions', 'customers', ...REDEMPTION],
   },
   invoice_payments: {
     nouns: nouns('invoice payment'),
@@ -308,6 +331,7 @@ export const VOCABULARY = {
     mentions: ids('cn'),
     fields: { ...AMOUNT, ...STATUS, reason: text('reason'), memo: text('memo') },
     links: [link('invoices', 'invoice', 'for', 'on', 'against'), CUSTOMER],
+    consequences: ['invoices', 'payment_intents', 'charges', 'customers'],
   },
   checkout_sessions: {
     nouns: nouns('checkout session'),
@@ -320,6 +344,7 @@ export const VOCABULARY = {
     mentions: ids('cs'),
     fields: { ...STATUS, amount: money('amount_total'), total: money('amount_total'), mode: text('mode') },
     links: [CUSTOMER],
+    consequences: ['products', 'prices'],
   },
   payment_links: { nouns: nouns('payment link'), states: ARCHIVABLE, mentions: ids('plink') },
   billing_portal_sessions: { nouns: nouns('billing portal session', 'portal session'), links: [CUSTOMER] },
@@ -332,4 +357,4 @@ export const VOCABULARY = {
     mentions: ids('we'),
     fields: { url: text('url'), event: { field: 'enabled_events', kind: 'list' } },
   },
-} satisfies Record<string, Vocabulary>;
+};

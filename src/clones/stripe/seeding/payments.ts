@@ -1,18 +1,16 @@
 import * as z from 'zod';
 import { InputError } from '../../../model/errors.js';
-import { seedTime } from '../../../world/parameters.js';
 import * as param from '../api/params.js';
 import { attemptCharge, postPayment } from '../payments/charges.js';
-import { answerDispute, closeDispute, openDispute } from '../payments/disputes.js';
-import { addToBalance } from '../payments/ledger.js';
+import { openDispute } from '../payments/disputes.js';
 import { cancelIntent, confirmIntent, createIntent, type IntentInput } from '../payments/payment-intents.js';
-import { createPayout } from '../payments/payouts.js';
-import { chargeOfIntent, REFUND_REASONS, refundCharge } from '../payments/refunds.js';
+import { refundCharge } from '../payments/refunds.js';
 import { behaviourOf, type Decline, GENERIC_DECLINE } from '../payments/test-cards.js';
 import { accountOf, at, type Books, change, find } from '../records/books.js';
-import type { Charge, Dispute, PaymentIntent, PaymentMethod } from '../records/types.js';
+import type { Charge, PaymentIntent, PaymentMethod } from '../records/types.js';
 import { mentionedCard } from './account.js';
-import { type Entry, mentionedCustomer, needed, secondsOf, seeder } from './seeder.js';
+import { type Entry, mentionedCustomer, needed, seeder } from './seeder.js';
+import { renameIntent, standIn, unpost } from './stand-ins.js';
 
 const paymentFields = () => ({
   amount: param.positive(),
@@ -46,7 +44,11 @@ function outcome(status: string | undefined, method: PaymentMethod, isCardChosen
   return (status === undefined && isCardChosen && decline) || null;
 }
 
-function refundUpTo(books: Books, charge: Charge, entry: { refunded?: boolean; amount_refunded?: number }): void {
+export function refundUpTo(
+  books: Books,
+  charge: Charge,
+  entry: { refunded?: boolean; amount_refunded?: number },
+): void {
   const whole = entry.refunded ? charge.amount : undefined;
   const wanted =
     entry.amount_refunded ?? whole ?? (entry.refunded === false && charge.refunded ? 0 : charge.amount_refunded);
@@ -56,7 +58,8 @@ function refundUpTo(books: Books, charge: Charge, entry: { refunded?: boolean; a
       remedy: 'Seed another charge.',
     });
   }
-  if (wanted > charge.amount_refunded) refundCharge(books, charge, { amount: wanted - charge.amount_refunded });
+  if (wanted === charge.amount_refunded) return;
+  standIn(books, refundCharge(books, charge, { amount: wanted - charge.amount_refunded }));
 }
 
 /** Rewrites a payment that an earlier layer gave, together with its intent and its place in the ledger. */
@@ -91,10 +94,8 @@ function restate(
     currency,
     amount_captured: charge.amount_captured && amount,
   });
-  const posted = books.db.balance_transactions.get(charge.balance_transaction ?? '');
-  if (!posted) return;
-  addToBalance(books, posted, -posted.net);
-  books.db.balance_transactions.delete(posted);
+  if (!charge.balance_transaction) return;
+  unpost(books, charge.id);
   const balance_transaction = postPayment(
     at(books, charge.created),
     restated,
@@ -118,7 +119,7 @@ const chargeFields = () => ({
 type ChargeEntry = Entry<ReturnType<typeof chargeFields>>;
 
 /** As in any account today, a charge comes with a payment intent, unless the entry says that it has none. */
-function addCharge(books: Books, entry: ChargeEntry): Charge {
+export function addCharge(books: Books, entry: ChargeEntry): Charge {
   const { id, captured = true, status = entry.paid === false ? 'failed' : undefined } = entry;
   const terms = termsOf(books, entry);
   const method = cardFor(books, entry.payment_method, terms.customer);
@@ -129,6 +130,7 @@ function addCharge(books: Books, entry: ChargeEntry): Charge {
   const intent = earlier
     ? change(books, 'payment_intents', earlier, payment)
     : createIntent(books, { ...terms, ...payment, id: entry.payment_intent });
+  if (!entry.payment_intent) standIn(books, intent);
   const { latest_charge } = confirmIntent(books, intent, { isAuthenticated: true, charge: { id, decline } });
   return find(books, 'charges', latest_charge ?? '');
 }
@@ -136,7 +138,7 @@ function addCharge(books: Books, entry: ChargeEntry): Charge {
 function addAftermath(books: Books, { id }: Charge, entry: ChargeEntry): void {
   const charge = find(books, 'charges', id);
   refundUpTo(books, charge, entry);
-  if (entry.disputed && !charge.disputed) openDispute(books, charge, {});
+  if (entry.disputed && !charge.disputed) standIn(books, openDispute(books, charge, {}));
 }
 
 export const chargeSeeder = seeder('charges', {
@@ -167,10 +169,15 @@ function addIntent(books: Books, entry: IntentEntry): void {
   const { status = 'succeeded', id } = entry;
   const seeded = books.db.charges.get(entry.latest_charge ?? '');
   if (seeded) {
-    throw new InputError({
-      cause: `the charge ${seeded.id} already has the payment intent ${seeded.payment_intent}`,
-      remedy: `Add "payment_intent": "${id ?? 'pi_…'}" to the charge's entry.`,
+    const { description, receipt_email, shipping, metadata } = entry;
+    const intent = change(books, 'payment_intents', renameIntent(books, seeded, id), {
+      description,
+      receipt_email,
+      shipping,
+      metadata,
     });
+    restate(books, find(books, 'charges', seeded.id), intent, entry);
+    return;
   }
   const terms = termsOf(books, entry);
   if (status === 'canceled') {
@@ -202,80 +209,4 @@ export const paymentIntentSeeder = seeder('payment_intents', {
   plain: [...PLAIN],
   revised: ['amount', 'currency', 'customer'],
   revise: (intent, entry, books) => restate(books, books.db.charges.get(intent.latest_charge ?? ''), intent, entry),
-});
-
-const paymentMention = () => ({
-  charge: param.word(),
-  payment_intent: param.word(),
-  amount: param.positive(),
-  currency: param.currency(),
-});
-
-/** The charge that a refund or dispute names. One that no entry gave is made for the same amount. */
-function mentionedCharge(books: Books, entry: param.Values<ReturnType<typeof paymentMention>>): Charge {
-  const { charge: id, payment_intent, amount, currency } = entry;
-  if (!id && books.db.payment_intents.get(needed(payment_intent, 'charge')))
-    return chargeOfIntent(books, payment_intent as string);
-  const charge = books.db.charges.get(id ?? '') ?? addCharge(books, { id, payment_intent, amount, currency });
-  if (!currency || currency === charge.currency) return charge;
-  throw new InputError({
-    cause: `${charge.id} is in ${charge.currency}, not ${currency}`,
-    remedy: 'Leave "currency" out.',
-  });
-}
-
-export const refundSeeder = seeder('refunds', {
-  fields: () => ({
-    ...paymentMention(),
-    reason: param.unsettable(z.enum(REFUND_REASONS)),
-    status: z.enum(['succeeded', 'pending']),
-  }),
-  add: (entry, books) => refundCharge(books, mentionedCharge(books, entry), entry),
-  plain: ['reason', 'status'],
-});
-
-function advanceDispute(books: Books, dispute: Dispute, status = dispute.status): void {
-  if (status === dispute.status) return;
-  if (status.endsWith('under_review')) answerDispute(books, dispute, {}, true);
-  else if (!status.endsWith('needs_response')) closeDispute(books, dispute, status === 'won' ? 'won' : 'lost');
-  if (find(books, 'disputes', dispute.id).status === status) return;
-  throw new InputError({
-    cause: `${dispute.id} cannot go from ${dispute.status} to ${status}`,
-    remedy: 'Seed another dispute.',
-  });
-}
-
-export const disputeSeeder = seeder('disputes', {
-  fields: () => ({
-    ...paymentMention(),
-    reason: param.word(),
-    due_by: seedTime(),
-    status: z.enum([
-      'needs_response',
-      'under_review',
-      'won',
-      'lost',
-      'warning_needs_response',
-      'warning_under_review',
-      'warning_closed',
-    ]),
-  }),
-  add(entry, books) {
-    const input = { ...entry, isInquiry: entry.status?.startsWith('warning_'), dueBy: secondsOf(books, entry.due_by) };
-    advanceDispute(books, openDispute(books, mentionedCharge(books, entry), input), entry.status);
-  },
-  plain: ['reason'],
-  revised: ['status'],
-  revise: (dispute, { status }, books) => advanceDispute(books, dispute, status),
-});
-
-export const payoutSeeder = seeder('payouts', {
-  fields: () => ({ amount: param.positive(), currency: param.currency(), description: param.text() }),
-  add: (entry, books) =>
-    createPayout(books, {
-      currency: accountOf(books).default_currency,
-      ...entry,
-      amount: needed(entry.amount, 'amount'),
-    }),
-  plain: ['description'],
 });

@@ -46,7 +46,7 @@ export function seeder<Name extends Kind, Fields extends Shape>(
     add(sent, state) {
       const { created, object, livemode, ...rest } = sent as { created?: Time; object?: string; livemode?: false };
       const entry = rest as Entry<Fields>;
-      const books: Books = { ...state, now: state.clock.seconds() };
+      const books: Books = { ...state, now: state.clock.seconds(), isSeed: true };
       const time = secondsOf(books, created);
       const existing = entry.id ? tableOf(books, kind).get(entry.id) : declaration.identify?.(entry, books);
       if (existing) revise(books, kind, existing, entry, declaration, time);

@@ -18,12 +18,12 @@ import {
   recurringAmount,
 } from '../billing/subscription-items.js';
 import { openSubscription } from '../billing/subscriptions.js';
-import { RETRY_DAYS, startNextPeriod } from '../billing/test-clocks.js';
+import { RETRY_DAYS } from '../billing/test-clocks.js';
 import { collectionMethod, trialSettings } from '../operations/billing-parameters.js';
 import { feedback, pauseCollection, STATUSES } from '../operations/subscriptions.js';
 import { at, type Books, change, DAY, find, newId, timeOf } from '../records/books.js';
 import { emit } from '../records/events.js';
-import type { Customer, Discount, Subscription, SubscriptionItem } from '../records/types.js';
+import type { Customer, Discount, Invoice, Subscription, SubscriptionItem } from '../records/types.js';
 import { makeDefault, mentionedCard } from './account.js';
 import { mentionedPrice } from './catalog.js';
 import { settle } from './invoices.js';
@@ -107,8 +107,15 @@ function timelineOf(books: Books, entry: SubscriptionEntry, cycle: Cycle, presen
     const created = Math.min(given, start ?? given, trialEnd - DAY);
     return { created, anchor: trialEnd, trialEnd, periods: [{ start: created, end: trialEnd }], until };
   }
-  const anchor = end ?? start ?? trialEnd ?? given;
-  const periods = [periodAt(anchor, cycle, end === undefined ? (start ?? until) : end - 1)];
+  const anchor = start ?? end ?? trialEnd ?? given;
+  const aligned = periodAt(anchor, cycle, start ?? (end === undefined ? until : end - 1));
+  const periods = [{ start: aligned.start, end: end ?? aligned.end }];
+  if ((end ?? Infinity) <= aligned.start) {
+    throw new InputError({
+      cause: 'the current period ends before it starts',
+      remedy: 'Correct "current_period_end".',
+    });
+  }
   const { earlier_invoices: earlier = 0 } = entry;
   while (periods.length <= earlier) periods.unshift(periodAt(anchor, cycle, (periods[0] as Period).start - 1));
   const first = (periods[0] as Period).start;
@@ -155,20 +162,21 @@ function addSubscription(entryBooks: Books, entry: SubscriptionEntry): void {
     },
   );
   emit(books, 'customer.subscription.created', opened);
-  for (const period of periods)
-    bill(at(books, period.start), id, period === periods[0], period !== periods.at(-1) || !UNPAID.includes(status));
+  for (const period of periods) {
+    bill(at(books, period.start), id, period, period !== periods.at(-1) || !UNPAID.includes(status));
+  }
   setStatus(at(books, until), find(books, 'subscriptions', id), { ...entry, status });
 }
 
-function bill(books: Books, id: string, isFirst: boolean, isPaid: boolean): void {
-  const subscription = find(books, 'subscriptions', id);
-  const reason = subscription.created === books.now ? 'subscription_create' : 'subscription_cycle';
-  const draft = isFirst
-    ? draftFor(books, subscription, { reason, withPeriod: true })
-    : startNextPeriod(books, subscription);
+function bill(books: Books, id: string, period: Period, isPaid: boolean): Invoice {
+  const before = find(books, 'subscriptions', id);
+  const subscription = change(books, 'subscriptions', before, itemFieldsOf(id, before.items.data, period));
+  const reason = subscription.created === period.start ? 'subscription_create' : 'subscription_cycle';
+  const draft = draftFor(books, subscription, { reason, withPeriod: true });
   const invoice = finalize(books, draft);
   if (isPaid || invoice.collection_method === 'charge_automatically') settle(books, invoice, isPaid);
   change(books, 'subscriptions', subscription, { latest_invoice: invoice.id });
+  return find(books, 'invoices', invoice.id);
 }
 
 function setStatus(books: Books, subscription: Subscription, entry: SubscriptionEntry): void {
@@ -194,7 +202,8 @@ function setStatus(books: Books, subscription: Subscription, entry: Subscription
 }
 
 function markBehind(books: Books, subscription: Subscription): void {
-  const invoice = find(books, 'invoices', subscription.latest_invoice ?? '');
+  const latest = find(books, 'invoices', subscription.latest_invoice ?? '');
+  const invoice = latest.status === 'open' ? latest : bill(books, subscription.id, periodOf(subscription), false);
   if (invoice.status !== 'open') {
     throw new InputError({
       cause: `${subscription.id} owes nothing, so it cannot be ${subscription.status}`,
