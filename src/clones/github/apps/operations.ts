@@ -37,7 +37,10 @@ function reposOf(db: Db, account: string, ids: number[] | null): Repo[] {
   return db.repos.by('owner', account).filter((repo) => ids?.includes(repo.id) ?? true);
 }
 
-function presentInstallation(acting: Acting, installation: Installation): Schemas['installation'] {
+/** The published type wants an account that is a user and an enterprise at once. */
+type PresentedInstallation = Omit<Schemas['installation'], 'account'> & { account: Schemas['simple-user'] };
+
+function presentInstallation(acting: Acting, installation: Installation): PresentedInstallation {
   const { id, app_id, created_at } = installation;
   const app = callingApp(acting);
   const account = presentUser(acting, installation.account);
@@ -61,7 +64,7 @@ function presentInstallation(acting: Acting, installation: Installation): Schema
   };
 }
 
-function installationWhere(acting: Acting, test: (installation: Installation) => unknown): Schemas['installation'] {
+function installationWhere(acting: Acting, test: (installation: Installation) => unknown): PresentedInstallation {
   return presentInstallation(acting, found(installationsOf(acting).find(test)));
 }
 

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { DEFAULT_LOGIN } from '../accounts/accounts.js';
+import { slugOf } from '../accounts/teams.js';
 import { permissions } from '../auth/collections.js';
 import { type GitHubSeeder, seeder } from '../context.js';
-import { slugOf } from '../orgs/teams.js';
 import { badEntry, chosenId } from '../seeding/entries.js';
 import { ensureOwner, ensureUser, repoFor } from '../seeding/mentioned.js';
 

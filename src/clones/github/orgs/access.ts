@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import { callerOf, findOrg, orgRoleOf } from '../accounts/accounts.js';
 import type { Member, Org, Team } from '../accounts/collections.js';
+import { findTeam, membersOf } from '../accounts/teams.js';
 import { forbidden, found, notFound } from '../api/errors.js';
 import type { Shape } from '../api/inputs.js';
 import type { Acting } from '../context.js';
-import { findTeam, membersOf } from './teams.js';
 
 export interface TeamAddress {
   org: string;

@@ -1,10 +1,10 @@
 import { findOrg } from '../accounts/accounts.js';
 import type { Member, Org, Team } from '../accounts/collections.js';
 import { avatarUrl, presentProfile, presentUser } from '../accounts/present.js';
+import { membersOf } from '../accounts/teams.js';
 import { found } from '../api/errors.js';
 import { nodeId, type Schemas, WEB } from '../api/wire.js';
 import type { Acting } from '../context.js';
-import { membersOf } from './teams.js';
 
 export function presentOrg({ db, request }: Acting, name: string): Schemas['organization-simple'] {
   const { login, id, description } = found(findOrg(db, name));

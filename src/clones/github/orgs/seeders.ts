@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { DEFAULT_LOGIN } from '../accounts/accounts.js';
 import { claimAccountId } from '../accounts/seeders.js';
+import { createTeam, findTeam, grantTeam, joinTeam, slugOf, updateTeam } from '../accounts/teams.js';
 import { type GitHubSeeder, type State, seeder } from '../context.js';
 import { ROLE_NAMES, roleNamed } from '../repos/access.js';
 import { badEntry, chosenId, claimId } from '../seeding/entries.js';
 import { ensureOrg, ensureUser, keepDefaultUserInCharge, repoFor } from '../seeding/mentioned.js';
-import { createTeam, findTeam, grantTeam, joinTeam, slugOf, updateTeam } from './teams.js';
 
 /** A list of logins, each of which may instead be `{ login, role }`. */
 function people<Role extends string>(roles: readonly Role[]): z.ZodType<{ login: string; role?: Role }[]> {

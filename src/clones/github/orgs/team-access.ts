@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { findUser, orgRoleOf } from '../accounts/accounts.js';
 import type { Team } from '../accounts/collections.js';
 import { presentUser } from '../accounts/present.js';
+import { grantTeam, joinTeam, lineageOf, membersOf } from '../accounts/teams.js';
 import { found, notFound } from '../api/errors.js';
 import { repoInput } from '../api/inputs.js';
 import { paged, paging } from '../api/paging.js';
@@ -12,7 +13,6 @@ import { type Repo, ROLES, type Role } from '../repos/collections.js';
 import { presentPermissions, presentRepo } from '../repos/present.js';
 import { canSeeTeam, maintainTeam, openOrg, readTeam, teamInput } from './access.js';
 import { presentTeam, teamUrl } from './present.js';
-import { grantTeam, joinTeam, lineageOf, membersOf } from './teams.js';
 
 /** An organization's owners count as maintainers of the teams that they are in. */
 function teamRoleOf(db: Db, team: Team, login: string): 'member' | 'maintainer' {

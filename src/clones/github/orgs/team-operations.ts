@@ -3,14 +3,6 @@ import type { Reply } from '../../../world/exchange.js';
 import { integer } from '../../../world/parameters.js';
 import { callerOf, findUser, orgRoleOf } from '../accounts/accounts.js';
 import type { Team } from '../accounts/collections.js';
-import { found, validationFailed } from '../api/errors.js';
-import type { Shape } from '../api/inputs.js';
-import { type PageInput, paged, paging, sortedBy } from '../api/paging.js';
-import { created } from '../api/wire.js';
-import { type Context, type Db, type GitHubOperation, operation } from '../context.js';
-import { ADMINS_ONLY, findRepo, requireRole, roleNamed } from '../repos/access.js';
-import { canSeeTeam, maintainTeam, openOrg, readTeam, teamInput } from './access.js';
-import { presentFullTeam, presentTeam } from './present.js';
 import {
   childrenOf,
   createTeam,
@@ -20,7 +12,15 @@ import {
   joinTeam,
   type TeamSettings,
   updateTeam,
-} from './teams.js';
+} from '../accounts/teams.js';
+import { found, validationFailed } from '../api/errors.js';
+import type { Shape } from '../api/inputs.js';
+import { type PageInput, paged, paging, sortedBy } from '../api/paging.js';
+import { created } from '../api/wire.js';
+import { type Context, type Db, type GitHubOperation, operation } from '../context.js';
+import { ADMINS_ONLY, findRepo, requireRole, roleNamed } from '../repos/access.js';
+import { canSeeTeam, maintainTeam, openOrg, readTeam, teamInput } from './access.js';
+import { presentFullTeam, presentTeam } from './present.js';
 
 interface Settings extends Omit<TeamSettings, 'name'> {
   parent_team_slug?: string | null;

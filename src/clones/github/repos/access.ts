@@ -1,10 +1,10 @@
 import { callerOf, findOrg, orgRoleOf } from '../accounts/accounts.js';
+import { lineageOf } from '../accounts/teams.js';
 import { forbidden, found, notFound } from '../api/errors.js';
 import type { RepoAddress } from '../api/inputs.js';
 import type { Schemas } from '../api/wire.js';
 import type { Token } from '../auth/collections.js';
 import type { Acting, Db } from '../context.js';
-import { lineageOf } from '../orgs/teams.js';
 import { type Repo, ROLES, type Role } from './collections.js';
 
 /** By `owner/name`, in any case, or by a name that it used to have. */

@@ -1,9 +1,9 @@
-import { orgRoleOf } from '../accounts/accounts.js';
-import type { Team } from '../accounts/collections.js';
 import { validationFailed } from '../api/errors.js';
 import { nameIn } from '../api/fields.js';
 import type { Db, State } from '../context.js';
 import type { Repo, Role } from '../repos/collections.js';
+import { orgRoleOf } from './accounts.js';
+import type { Team } from './collections.js';
 
 export type TeamSettings = Partial<
   Pick<Team, 'name' | 'description' | 'privacy' | 'notification_setting' | 'parent_team_id'>
