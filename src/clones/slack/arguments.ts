@@ -4,6 +4,13 @@ import type { Awaitable } from '../../world/define-clone.js';
 import type { CloneRequest } from '../../world/exchange.js';
 import { boolean, integer, readParameters } from '../../world/parameters.js';
 
+/** The fields of a schema for `Input`. */
+export type Shape<Input> = {
+  [Name in keyof Input]-?: undefined extends Input[Name]
+    ? z.ZodOptional<z.ZodType<Input[Name]>>
+    : z.ZodType<Input[Name]>;
+};
+
 /** Slack reads every argument as a form would spell it, so a JSON number is text too. */
 export function text(): z.ZodType<string> {
   return z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string());

@@ -28,7 +28,7 @@ export function authenticate(
   const token = headerToken ?? (typeof parameters.token === 'string' ? parameters.token : undefined);
   const name = methodNameOf(request);
   // Upload and webhook URLs are their own secret, and a download checks its token itself.
-  const needsToken = request.mcp ? token !== undefined : name !== undefined && name !== 'api.test';
+  const needsToken = request.mcp || (name !== undefined && name !== 'api.test');
   if (!needsToken) return defaultActor(db);
   const actor = actorOf(db, token);
   return typeof actor === 'string' ? refuse(actor) : actor;

@@ -34,7 +34,8 @@ export const collections = {
     key: ['id'],
     label: 'channel #{name}',
     indexes: { name: { by: (channel) => channel.name } },
-    bookkeeping: ['topic_set', 'purpose_set', 'previous_names'],
+    // A change of members is reported by name, and once.
+    bookkeeping: ['members', 'topic_set', 'purpose_set', 'previous_names'],
     vocabulary: vocabularies.channels,
   }),
   /** Apart from channels, because nobody notices an opened DM until it has a message. */
@@ -98,7 +99,7 @@ export const collections = {
     schema: rows.usergroupRow,
     key: ['id'],
     label: 'user group "{name}"',
-    bookkeeping: ['date_update', 'updated_by'],
+    bookkeeping: ['users', 'date_update', 'updated_by'],
     vocabulary: vocabularies.usergroups,
   }),
   files: defineCollection({

@@ -17,6 +17,7 @@ import { membershipMethods } from './methods/membership.js';
 import { postingMethods } from './methods/posting.js';
 import { schedulingMethods } from './methods/scheduling.js';
 import { searchMethods } from './methods/search.js';
+import { searchTools } from './methods/search-tools.js';
 import { uploadMethods } from './methods/uploads.js';
 import { usergroupMethods } from './methods/usergroups.js';
 import { userMethods } from './methods/users.js';
@@ -28,6 +29,20 @@ import { bookmarks, channels, dms } from './seeders/conversations.js';
 import { messages } from './seeders/messages.js';
 import { bootstrap, team, usergroups, users } from './seeders/people.js';
 import { seeds } from './seeds/index.js';
+
+/** Arguments about looks, extra detail or Enterprise Grid. Whatever their value, a call has the same effect here. */
+const WITHOUT_BEARING = [
+  'as_user',
+  'mrkdwn',
+  'unfurl_links',
+  'unfurl_media',
+  'team_id',
+  'full',
+  'include_count',
+  'include_labels',
+  'include_locale',
+  'response_format',
+];
 
 export default defineClone({
   ...SLACK,
@@ -46,6 +61,7 @@ export default defineClone({
     ...userMethods,
     ...usergroupMethods,
     ...searchMethods,
+    ...searchTools,
     ...fileMethods,
     ...uploadMethods,
     ...workspaceMethods,
@@ -70,7 +86,7 @@ export default defineClone({
   explain,
   readParameters: readArguments,
   unknownParameters: 'ignore',
-  commonParameters: ['token'],
+  commonParameters: ['token', ...WITHOUT_BEARING],
   isWrite(request) {
     const name = methodNameOf(request);
     return name === undefined ? !['GET', 'HEAD', 'OPTIONS'].includes(request.method) : isWritingMethod(name);

@@ -7,7 +7,6 @@ const onMessage: Link = { to: 'messages', on: { channel: 'channel', ts: 'ts' }, 
 export const users: Vocabulary = {
   nouns: [
     { singular: 'user', plural: 'users' },
-    { singular: 'member', plural: 'members' },
     { singular: 'bot', plural: 'bots', where: 'it.is_bot' },
   ],
   states: {
@@ -36,7 +35,7 @@ export const channels: Vocabulary = {
     active: { holds: '!it.is_archived', fields: ['is_archived'] },
     private: { holds: 'it.is_private', fields: ['is_private'] },
     public: { holds: '!it.is_private', fields: ['is_private'] },
-    renamed: { holds: 'size(it.previous_names) > 0', fields: ['name'] },
+    renamed: { holds: 'size(it.previous_names) > 0', fields: ['name'], repeats: true },
   },
   nameField: 'name',
   textFields: ['name', 'topic', 'purpose'],
@@ -50,8 +49,8 @@ export const channels: Vocabulary = {
     topic: { field: 'topic', kind: 'text' },
     purpose: { field: 'purpose', kind: 'text' },
     description: { field: 'purpose', kind: 'text' },
+    member: { field: 'member_names', kind: 'list' },
   },
-  links: [{ to: 'users', on: { members: 'id' }, words: ['with'] }],
 };
 
 const IS_DIRECT = 'size(it.recipients) > 0 && !it.is_ephemeral';
@@ -68,6 +67,7 @@ export const messages: Vocabulary = {
     edited: {
       holds: 'it.edited != null',
       fields: ['edited', 'text', 'blocks', 'attachments', 'block_text', 'full_text'],
+      repeats: true,
     },
     pinned: { holds: 'size(it.pinned_to) > 0', fields: ['pinned_to'] },
     ephemeral: { holds: 'it.is_ephemeral', fields: [] },
@@ -77,6 +77,8 @@ export const messages: Vocabulary = {
   },
   creationVerbs: ['posted', 'sent'],
   textFields: ['text', 'block_text', 'full_text'],
+  // Sharing a file creates it, pinning a message creates a pin, and deleting one takes its reactions and pin along.
+  consequences: ['files', 'pins', 'reactions'],
   mentions: [{ pattern: '\\d{10}\\.\\d{6}', field: 'ts' }],
   fields: { text: { field: 'full_text', kind: 'text' } },
   links: [
@@ -93,7 +95,8 @@ export const reactions: Vocabulary = {
   nameField: 'name',
   mentions: [{ pattern: ":([\\w+'-]+):", field: 'name' }],
   fields: { emoji: { field: 'name', kind: 'text' } },
-  links: [onMessage, inChannel, byUser],
+  // With a link to channels too, "to a message in #general" would have two readings.
+  links: [onMessage, byUser],
 };
 
 export const pins: Vocabulary = {
@@ -123,13 +126,17 @@ export const usergroups: Vocabulary = {
   },
   nameField: 'name',
   textFields: ['name', 'handle', 'description'],
-  fields: { handle: { field: 'handle', kind: 'text' }, description: { field: 'description', kind: 'text' } },
-  links: [{ to: 'users', on: { users: 'id' }, words: ['with'] }],
+  fields: {
+    handle: { field: 'handle', kind: 'text' },
+    description: { field: 'description', kind: 'text' },
+    member: { field: 'user_names', kind: 'list' },
+  },
 };
 
 export const files: Vocabulary = {
   nouns: [{ singular: 'file', plural: 'files' }],
-  creationVerbs: ['uploaded'],
+  creationVerbs: ['uploaded', 'shared'],
+  consequences: ['messages'],
   nameField: 'name',
   textFields: ['name', 'title', 'content'],
   fields: { title: { field: 'title', kind: 'text' }, content: { field: 'content', kind: 'text' } },

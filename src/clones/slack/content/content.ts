@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { isObject } from '../../../model/json.js';
 import { Gap } from '../../../world/exchange.js';
-import { decoded, flag, json, optionalText, text } from '../arguments.js';
+import { decoded, flag, json, optionalText, type Shape, text } from '../arguments.js';
 import { reasons, refuse } from '../errors.js';
 import type { State } from '../parts.js';
 import type { Message } from '../rows.js';
@@ -31,9 +31,7 @@ export interface ContentInput {
   parse?: string | undefined;
 }
 
-export function contentArguments(): z.ZodObject<{
-  [Name in keyof ContentInput]-?: z.ZodOptional<z.ZodType<ContentInput[Name]>>;
-}> {
+export function contentArguments(): z.ZodObject<Shape<ContentInput>> {
   return z.object({
     text: text().optional().describe('The message, in Slack mrkdwn. With blocks, the text of its notification'),
     markdown_text: optionalText().describe('The message in standard Markdown, in place of text and blocks'),

@@ -62,7 +62,7 @@ export const channelMethods = [
       if (actor.user.is_restricted) refuse('restricted_action');
       checkNewChannelName(db, name);
       const blank = blankConversation(context, newId(context, 'C'), name, actor.user.id);
-      const channel = db.channels.insert({ ...blank, is_private, members: [] });
+      const channel = db.channels.insert({ ...blank, is_private });
       const { id, created, creator } = channel;
       if (!is_private) publishChange(context, channel, 'created', { channel: { id, name, created, creator } });
       return { ok: true, channel: wireConversation(context, addMember(context, channel, actor.user)) };

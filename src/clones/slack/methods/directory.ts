@@ -5,7 +5,7 @@ import type {
 } from '@slack/web-api';
 import * as z from 'zod';
 import { canSee, isMember, visibleConversation } from '../access.js';
-import { channelId, flag, list, optionalText, paged } from '../arguments.js';
+import { channelId, flag, list, optionalText, paged, type Shape } from '../arguments.js';
 import { refuse } from '../errors.js';
 import { type PageRequest, pageOf } from '../paging.js';
 import { type Context, method } from '../parts.js';
@@ -44,7 +44,7 @@ export function listConversations(
   return { ok: true, channels, response_metadata };
 }
 
-function listArguments(): z.ZodObject<{ [Name in keyof ListInput]-?: z.ZodOptional<z.ZodType<ListInput[Name]>> }> {
+function listArguments(): z.ZodObject<Shape<ListInput>> {
   const types = list().optional().describe('Any of public_channel (the default), private_channel, mpim and im');
   return z.object({ ...paged(), types, exclude_archived: flag() });
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Reply } from '../../../world/exchange.js';
 import type { RankRange, Rows } from '../../../world/store/rows.js';
 import { readableConversation } from '../access.js';
-import { channelId, flag, optionalText, paged, text } from '../arguments.js';
+import { channelId, flag, optionalText, paged, type Shape, text } from '../arguments.js';
 import { refuse } from '../errors.js';
 import { decodeCursor, encodeCursor, type PageRequest, pageSize } from '../paging.js';
 import { type Context, method } from '../parts.js';
@@ -19,9 +19,7 @@ interface WindowInput extends PageRequest {
   include_all_metadata?: boolean | undefined;
 }
 
-function windowArguments(): z.ZodObject<{
-  [Name in keyof WindowInput]-?: z.ZodOptional<z.ZodType<WindowInput[Name]>>;
-}> {
+function windowArguments(): z.ZodObject<Shape<WindowInput>> {
   return z.object({
     ...paged(),
     oldest: optionalText().describe('Only messages after this Unix time'),

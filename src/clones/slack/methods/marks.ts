@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { canSee, requireUnarchived, requireWritable, visibleConversation } from '../access.js';
-import { channelId, optionalText, paged, text } from '../arguments.js';
+import { channelId, optionalText, paged, type Shape, text } from '../arguments.js';
 import { messageKey } from '../collections.js';
 import { refuse } from '../errors.js';
 import { pageOf } from '../paging.js';
@@ -18,7 +18,7 @@ interface Item {
   timestamp?: string | undefined;
 }
 
-function itemArguments(): z.ZodObject<{ [Name in keyof Item]-?: ReturnType<typeof optionalText> }> {
+function itemArguments(): z.ZodObject<Shape<Item>> {
   return z.object({
     channel: optionalText().describe("The id of the message's conversation"),
     timestamp: optionalText().describe('The ts of the message'),

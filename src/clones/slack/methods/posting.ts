@@ -2,7 +2,7 @@ import type { ChatMeMessageResponse, ChatPostEphemeralResponse } from '@slack/we
 import * as z from 'zod';
 import type { Fields } from '../../../model/json.js';
 import { destination, isMember } from '../access.js';
-import { flag, optionalText, text } from '../arguments.js';
+import { flag, optionalText, type Shape, text } from '../arguments.js';
 import { type ContentInput, contentArguments, readContent, requireSomething } from '../content/content.js';
 import { refuse, warning } from '../errors.js';
 import { type Context, method } from '../parts.js';
@@ -22,8 +22,6 @@ export interface PostInput extends ContentInput, Appearance {
   thread_ts?: string | undefined;
   reply_broadcast?: boolean | undefined;
 }
-
-type Shape<Input> = { [Name in keyof Input]-?: z.ZodOptional<z.ZodType<Input[Name]>> };
 
 export function appearanceArguments(): Shape<Appearance> {
   return { username: optionalText(), icon_emoji: optionalText(), icon_url: optionalText() };

@@ -1,19 +1,17 @@
 import type { SearchMessagesResponse } from '@slack/web-api';
 import * as z from 'zod';
 import { canSee } from '../access.js';
-import { count, flag, list, optionalText, paged, text } from '../arguments.js';
+import { count, flag, optionalText, type Shape, text } from '../arguments.js';
 import { requireUserToken } from '../auth.js';
 import { isShown, messageKey } from '../collections.js';
 import { type NumberedPage, numberedPage, pageOf, pageSize } from '../paging.js';
-import { type Context, method, operation, type SlackOperation } from '../parts.js';
+import { type Context, method, type SlackOperation } from '../parts.js';
 import { CONVERSATION_TYPES, othersIn, typeOf } from '../records/conversation-kinds.js';
 import { allConversations, conversationById } from '../records/conversations.js';
-import type { Message, StoredFile, User } from '../rows.js';
+import type { Message, StoredFile } from '../rows.js';
 import { parseQuery, type Query } from '../search/query.js';
 import { wireFile } from '../wire/files.js';
 import { wireLinkedMessage } from '../wire/messages.js';
-import { wireUser } from '../wire/users.js';
-import { listConversations, readTypes } from './directory.js';
 import { canSeeFile } from './files.js';
 
 const LARGEST_SEARCH_PAGE = 100;
@@ -24,18 +22,20 @@ interface SearchInput {
   page?: number | undefined;
   cursor?: string | undefined;
   highlight?: boolean | undefined;
+  sort?: string | undefined;
   sort_dir?: string | undefined;
 }
 
 type Match = NonNullable<NonNullable<SearchMessagesResponse['messages']>['matches']>[number];
 
-function searchArguments(): z.ZodObject<{ [Name in keyof SearchInput]-?: z.ZodType<SearchInput[Name]> }> {
+export function searchArguments(): z.ZodObject<Shape<SearchInput>> {
   return z.object({
     query: text().describe('Words, "phrases", -exclusions and modifiers: in:#general from:@dana after:2027-01-31'),
     count: count(),
     page: count(),
     cursor: optionalText().describe('* to start paging by cursor'),
     highlight: flag(),
+    sort: optionalText().describe('timestamp or score. All matches score the same, so both go by time'),
     sort_dir: optionalText().describe('desc (newest first, the default) or asc'),
   });
 }
@@ -76,7 +76,11 @@ function wireMatch(context: Context, message: Message, highlighter?: Query): Mat
   };
 }
 
-function searchMessages(context: Context, input: SearchInput, types: readonly string[] = CONVERSATION_TYPES): object {
+export function searchMessages(
+  context: Context,
+  input: SearchInput,
+  types: readonly string[] = CONVERSATION_TYPES,
+): object {
   const { db, actor } = context;
   const query = parseQuery(input.query, context);
   const searched = allConversations(db).filter((place) => canSee(place, actor.user) && types.includes(typeOf(place)));
@@ -132,65 +136,8 @@ function searchMethod(
   });
 }
 
-/** Slack's MCP server has searches that no Web API method has, so their routes are ours. */
-function searchTool<Input>(
-  name: string,
-  declaration: Pick<Parameters<typeof operation<Input>>[0], 'summary' | 'input' | 'handle' | 'unsupported'>,
-): SlackOperation {
-  return operation({ ...declaration, name, tool: name, route: `POST /api/${name}`, writes: false });
-}
-
-function messageSearchTool(name: string, summary: string, allowed: readonly string[]): SlackOperation {
-  return searchTool(name, {
-    summary,
-    unsupported: ['content_types', 'before', 'after'],
-    input: () =>
-      searchArguments()
-        .pick({ query: true, sort_dir: true })
-        .extend({ ...paged(), channel_types: list().optional() }),
-    handle({ limit, cursor = '*', channel_types, ...input }, context) {
-      requireUserToken(context);
-      const types = channel_types ? readTypes(channel_types).filter((type) => allowed.includes(type)) : allowed;
-      return { ok: true, query: input.query, ...searchMessages(context, { ...input, count: limit, cursor }, types) };
-    },
-  });
-}
-
-function hasEveryWord(query: string, ...texts: (string | null)[]): boolean {
-  const searched = texts.join('\n').toLowerCase();
-  return query
-    .toLowerCase()
-    .split(/\s+/)
-    .every((word) => searched.includes(word.replace(/^[#@]/, '')));
-}
-
 export const searchMethods = [
   searchMethod('search.messages', 'messages', searchMessages),
   searchMethod('search.files', 'files', searchFiles),
   searchMethod('search.all', 'messages and files', searchMessages, searchFiles),
-  messageSearchTool('slack_search_public', 'Search messages in public channels', ['public_channel']),
-  messageSearchTool('slack_search_public_and_private', 'Search messages everywhere you can read', CONVERSATION_TYPES),
-  searchTool('slack_search_channels', {
-    summary: 'Find channels by name, topic or purpose',
-    input: () => z.object({ query: text(), channel_types: list().optional(), include_archived: flag(), ...paged() }),
-    handle({ query, channel_types: types, include_archived, ...page }, context) {
-      const input = { ...page, types, exclude_archived: !include_archived };
-      return listConversations(context, input, ({ name, topic, purpose }) => hasEveryWord(query, name, topic, purpose));
-    },
-  }),
-  searchTool('slack_search_users', {
-    summary: 'Find users by name, email address or title',
-    input: () => z.object({ query: text(), ...paged() }),
-    handle(input, context) {
-      const keep = (user: User): boolean =>
-        !user.deleted &&
-        hasEveryWord(input.query, user.name, user.real_name, user.display_name, user.email, user.title);
-      const { rows, response_metadata } = pageOf(input, {
-        rows: context.db.users.all().slice(),
-        keyOf: ({ id }) => id,
-        keep,
-      });
-      return { ok: true, members: rows.map((user) => wireUser(context, user)), response_metadata };
-    },
-  }),
 ];

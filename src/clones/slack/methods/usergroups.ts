@@ -1,12 +1,12 @@
 import type { UsergroupsCreateResponse, UsergroupsListResponse, UsergroupsUsersListResponse } from '@slack/web-api';
 import * as z from 'zod';
-import { flag, list, optionalText, text } from '../arguments.js';
+import { flag, list, optionalText, type Shape, text } from '../arguments.js';
 import { refuse } from '../errors.js';
 import { publish } from '../events.js';
 import { type Context, method } from '../parts.js';
 import { channelNamed } from '../records/conversations.js';
 import { blankUsergroup } from '../records/usergroups.js';
-import { userNamed } from '../records/users.js';
+import { namesOf, userNamed } from '../records/users.js';
 import { teamOf } from '../records/workspace.js';
 import type { Usergroup } from '../rows.js';
 
@@ -15,7 +15,7 @@ const RESERVED_HANDLES = ['here', 'channel', 'everyone', 'group'];
 
 type WireUsergroup = NonNullable<UsergroupsCreateResponse['usergroup']> & { user_count: number };
 
-function wireUsergroup({ db }: Context, { channels, ...group }: Usergroup): WireUsergroup {
+function wireUsergroup({ db }: Context, { channels, user_names, ...group }: Usergroup): WireUsergroup {
   const team_id = teamOf(db).id;
   const prefs = { channels, groups: [] };
   return {
@@ -62,11 +62,7 @@ function save(
   return { ok: true, usergroup };
 }
 
-function details(): {
-  handle: z.ZodOptional<z.ZodType<string>>;
-  description: z.ZodOptional<z.ZodType<string>>;
-  channels: z.ZodOptional<z.ZodType<string[]>>;
-} {
+function details(): Shape<Partial<Pick<Usergroup, 'handle' | 'description' | 'channels'>>> {
   return { handle: text().optional(), description: text().optional(), channels: list().optional() };
 }
 
@@ -133,7 +129,8 @@ export const usergroupMethods = [
       const group = groupById(context, usergroup);
       if (users.length === 0) refuse('no_users_provided');
       if (users.some((id) => context.db.users.get(id)?.deleted ?? true)) refuse('invalid_users');
-      return save(context, group, { users: [...new Set(users)] });
+      const distinct = [...new Set(users)];
+      return save(context, group, { users: distinct, user_names: namesOf(context.db, distinct) });
     },
   }),
 ];

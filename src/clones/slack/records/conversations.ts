@@ -2,7 +2,7 @@ import { refuse } from '../errors.js';
 import type { Database, State } from '../parts.js';
 import type { Conversation, Located, ReadMark, User } from '../rows.js';
 import { isDirect, othersIn } from './conversation-kinds.js';
-import { userById } from './users.js';
+import { namesOf, userById } from './users.js';
 import { newId } from './workspace.js';
 
 const LONGEST_NAME = 80;
@@ -47,13 +47,26 @@ export function blankConversation(state: State, id: string, name: string, creato
     is_archived: false,
     created: state.clock.seconds(),
     creator,
-    members: [creator],
+    members: [],
+    member_names: [],
     topic: '',
     topic_set: NEVER_SET,
     purpose: '',
     purpose_set: NEVER_SET,
     previous_names: [],
   };
+}
+
+export function setMembers(db: Database, channel: Conversation, members: string[]): Conversation {
+  return db.channels.update(channel, { members, member_names: namesOf(db, members) });
+}
+
+/** `channel` must be the latest version, and must not have the user. */
+export function appendMember(db: Database, channel: Conversation, user: User): Conversation {
+  // Freezing the lists here spares the store a walk over them, which a seed of thousands of users would feel.
+  const members = Object.freeze(channel.members.concat(user.id)) as string[];
+  const member_names = Object.freeze(channel.member_names.concat(user.name)) as string[];
+  return db.channels.update(channel, { members, member_names });
 }
 
 function distinctIds(users: User[]): string[] {
@@ -70,10 +83,11 @@ export function dmOf(state: State, users: [User, ...User[]], chosenId?: string):
   if (existing) return existing;
   const members = distinctIds(users);
   const is_mpim = members.length > 2;
-  const names = members.map((id) => userById(state.db, id).name).join('--');
+  const member_names = namesOf(state.db, members);
+  const names = member_names.join('--');
   const id = chosenId ?? newId(state, is_mpim ? 'C' : 'D');
   const blank = blankConversation(state, id, is_mpim ? `mpdm-${names}-1` : names, users[0].id);
-  return state.db.dms.insert({ ...blank, members, is_private: true, is_im: !is_mpim, is_mpim });
+  return state.db.dms.insert({ ...blank, members, member_names, is_private: true, is_im: !is_mpim, is_mpim });
 }
 
 export function locate(db: Database, conversation: Conversation, author: string): Located {

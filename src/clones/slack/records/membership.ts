@@ -1,6 +1,7 @@
 import { publish, type SlackEvent } from '../events.js';
 import type { State } from '../parts.js';
 import type { Conversation, User } from '../rows.js';
+import { appendMember, setMembers } from './conversations.js';
 import { postNotice } from './messages.js';
 import { teamOf } from './workspace.js';
 
@@ -15,7 +16,7 @@ function membershipEvent({ db }: State, type: string, channel: Conversation, use
 }
 
 export function addMember(state: State, channel: Conversation, user: User, inviter?: User): Conversation {
-  const joined = state.db.channels.update(channel, { members: [...channel.members, user.id] });
+  const joined = appendMember(state.db, channel, user);
   const details = inviter && { inviter: inviter.id };
   publish(state, () => ({ ...membershipEvent(state, 'member_joined_channel', joined, user), ...details }), joined);
   postNotice(state, joined, user, { subtype: 'channel_join', text: `<@${user.id}> has joined the channel`, details });
@@ -23,7 +24,11 @@ export function addMember(state: State, channel: Conversation, user: User, invit
 }
 
 export function removeMember(state: State, channel: Conversation, user: User): void {
-  const left = state.db.channels.update(channel, { members: channel.members.filter((id) => id !== user.id) });
+  const left = setMembers(
+    state.db,
+    channel,
+    channel.members.filter((id) => id !== user.id),
+  );
   publish(state, () => membershipEvent(state, 'member_left_channel', left, user), left);
   postNotice(state, left, user, { subtype: 'channel_leave', text: `<@${user.id}> has left the channel` });
 }

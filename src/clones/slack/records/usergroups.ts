@@ -10,6 +10,7 @@ export function blankUsergroup(state: State, name: string, creator: string, id =
     handle: '',
     description: '',
     users: [],
+    user_names: [],
     channels: [],
     created_by: creator,
     updated_by: creator,

@@ -11,6 +11,10 @@ export function userNamed(db: Database, name: string): User | undefined {
   return db.users.by('name', name.replace(/^@/, '').toLowerCase()).first();
 }
 
+export function namesOf(db: Database, ids: readonly string[]): string[] {
+  return ids.map((id) => userById(db, id).name);
+}
+
 export function defaultUser(db: Database): User {
   return userById(db, DEFAULT_USER_ID);
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { seedTime } from '../../../world/parameters.js';
 import { type State, seeder } from '../parts.js';
 import { addBookmark, editBookmark } from '../records/bookmarks.js';
-import { channelNamed, dmOf } from '../records/conversations.js';
+import { channelNamed, dmOf, setMembers } from '../records/conversations.js';
 import { defaultUser } from '../records/users.js';
 import { DEFAULT_USER_ID } from '../records/workspace.js';
 import type { Conversation, User } from '../rows.js';
@@ -55,7 +55,7 @@ export const channels = seeder({
         messages: messageList(),
       })
       .partial(),
-  add({ is_member, messages = [], ...entry }, state) {
+  add({ is_member, members, messages = [], ...entry }, state) {
     const { db } = state;
     const found = identify(state, entry, {
       byId: (id) => db.channels.get(id),
@@ -67,8 +67,8 @@ export const channels = seeder({
       name: entry.name && seededChannelName(entry.name),
       creator: entry.creator && mentionedUser(state, entry.creator).id,
       created: entry.created === undefined ? undefined : seedSeconds(state, entry.created),
-      members: membersOf(state, db.channels.get(found.id) ?? found, entry.members, is_member),
     });
+    setMembers(db, channel, membersOf(state, channel, members, is_member));
     for (const message of messages) addMessage(state, channel, message);
   },
 });

@@ -114,7 +114,7 @@ function authorOf(state: State, conversation: Conversation, name: string | undef
     throw new InputError({ cause: `@${author.name} is not in this DM`, remedy: 'Name one of its members as "user".' });
   }
   // Whether the default user is a member is for `is_member` alone to say.
-  if (!author.is_bot) joinChannel(state, conversation, [author.id]);
+  if (!author.is_bot) joinChannel(state, conversation, author);
   return author;
 }
 

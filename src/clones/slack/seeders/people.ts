@@ -1,12 +1,15 @@
 import * as z from 'zod';
 import { InputError } from '../../../model/errors.js';
 import { type State, seeder } from '../parts.js';
+import { setMembers } from '../records/conversations.js';
 import { blankUsergroup } from '../records/usergroups.js';
-import { createUser, userNamed } from '../records/users.js';
+import { createUser, namesOf, userNamed } from '../records/users.js';
 import { DEFAULT_USER_ID, newId, teamOf } from '../records/workspace.js';
 import { teamRow, userRow } from '../rows.js';
 import { zoneOffsetSeconds } from '../wire/users.js';
 import { addChannel, addUser, identify, mentionedConversation, mentionedUser, reference } from './references.js';
+
+const COMMON_ZONES = /^(America\/(Los_Angeles|New_York|Sao_Paulo)|Europe\/(London|Berlin)|Asia\/(Kolkata|Tokyo))$/;
 
 /** What every workspace has. */
 export function bootstrap(state: State): void {
@@ -26,7 +29,10 @@ function checkZone(tz: string): void {
   }
 }
 
-const COMMON_ZONES = /^(America\/(Los_Angeles|New_York|Sao_Paulo)|Europe\/(London|Berlin)|Asia\/(Kolkata|Tokyo))$/;
+function refreshMemberNames({ db }: State): void {
+  for (const channel of db.channels.all()) setMembers(db, channel, channel.members);
+  for (const group of db.usergroups.all()) db.usergroups.update(group, { user_names: namesOf(db, group.users) });
+}
 
 export const team = seeder({
   key: 'team',
@@ -61,7 +67,14 @@ export const users = seeder({
     });
     const is_bot = entry.is_bot ?? (user.is_bot || Boolean(entry.bot_id));
     const bot_id = is_bot ? (entry.bot_id ?? user.bot_id ?? newId(state, 'B')) : null;
-    db.users.update(user, { ...profile, ...entry, name: entry.name?.replace(/^@/, ''), is_bot, bot_id });
+    const { name } = db.users.update(user, {
+      ...profile,
+      ...entry,
+      name: entry.name?.replace(/^@/, ''),
+      is_bot,
+      bot_id,
+    });
+    if (name !== user.name) refreshMemberNames(state);
   },
 });
 
@@ -94,10 +107,12 @@ export const usergroups = seeder({
         },
       },
     );
+    const members = entry.users && [...new Set(entry.users.map((user) => mentionedUser(state, user).id))];
     db.usergroups.update(group, {
       ...entry,
       handle,
-      users: entry.users?.map((user) => mentionedUser(state, user).id),
+      users: members,
+      user_names: members && namesOf(db, members),
       channels: entry.channels?.map((channel) => mentionedConversation(state, channel).id),
       ...(disabled !== undefined && { date_delete: disabled ? clock.seconds() : 0 }),
     });

@@ -3,7 +3,14 @@ import { InputError } from '../../../model/errors.js';
 import { Refusal } from '../../../world/exchange.js';
 import type { Table } from '../../../world/store/table.js';
 import type { State } from '../parts.js';
-import { blankConversation, channelNamed, checkChannelName, dmOf, findConversation } from '../records/conversations.js';
+import {
+  appendMember,
+  blankConversation,
+  channelNamed,
+  checkChannelName,
+  dmOf,
+  findConversation,
+} from '../records/conversations.js';
 import { createUser, defaultUser, userNamed } from '../records/users.js';
 import { DEFAULT_USER_ID, newId } from '../records/workspace.js';
 import type { Conversation, User } from '../rows.js';
@@ -20,17 +27,16 @@ export function seedSeconds({ clock }: State, time: string | number): number {
   return Math.floor(clock.resolve(time) / 1000);
 }
 
-export function joinChannel({ db }: State, channel: Conversation, users: string[]): Conversation {
-  const current = db.channels.get(channel.id);
-  if (!current || users.every((id) => current.members.includes(id))) return current ?? channel;
-  return db.channels.update(current, { members: [...new Set([...current.members, ...users])] });
+export function joinChannel({ db }: State, { id }: Conversation, user: User): void {
+  const channel = db.channels.get(id);
+  if (channel && !channel.members.includes(user.id)) appendMember(db, channel, user);
 }
 
 /** Everyone is in #general, as in a real workspace. */
 export function addUser(state: State, name: string, id?: string): User {
   const user = createUser(state, name.replace(/^@/, ''), id);
   const general = channelNamed(state.db, 'general');
-  if (general) joinChannel(state, general, [user.id]);
+  if (general) appendMember(state.db, general, user);
   return user;
 }
 
@@ -62,7 +68,8 @@ export function addChannel(state: State, written: string, id = newId(state, 'C')
   const name = seededChannelName(written);
   const blank = blankConversation(state, id, name, DEFAULT_USER_ID);
   const created = blank.created - CHANNEL_AGE_SECONDS;
-  return state.db.channels.insert({ ...blank, created, is_general: name === 'general' });
+  const channel = state.db.channels.insert({ ...blank, created, is_general: name === 'general' });
+  return appendMember(state.db, channel, defaultUser(state.db));
 }
 
 /** The conversation with this id or name, made if there is none. `@dana` is the default user's DM with her. */
