@@ -36,6 +36,18 @@ export function assessHealth(plan: Plan, evidence: Evidence, hasFailed: boolean)
   return { healthProblems: distinct([...spoilers, ...excuses, ...doubts]), notes: distinct(notes) };
 }
 
+/** How a clone let a call down, if it did. */
+export function shortfallOf(call: Call): Finding | undefined {
+  if (call.crash) return cloneCrash(call);
+  return call.gap ? gap(call) : undefined;
+}
+
+/** Why we cut a connection short, if we did. */
+export function obstacleOf(connection: Connection): Finding | undefined {
+  const describe = { refused: refusedService, distrusted: distrustedHost, forbidden: forbiddenHost };
+  return connection.outcome === 'passed' ? undefined : describe[connection.outcome](connection);
+}
+
 const TOO_MANY_CALLS: Finding = {
   code: 'too-many-calls',
   cause: `the trial made over ${MOST_CALLS.toLocaleString('en-US')} calls, and the rest were not kept`,

@@ -6,6 +6,7 @@ import { suggestName } from '../model/nearest.js';
 import type { Graph, Plan } from '../model/plan.js';
 import type { WorldState } from '../model/state.js';
 import { checkRouting } from '../world/routing/routing.js';
+import type { SavedWorld } from '../world/saved-world.js';
 import { type LoadClone, SeededWorld } from '../world/world.js';
 import { type Actions, PHASES } from './walk.js';
 
@@ -26,6 +27,7 @@ export interface Preparation extends PrepareContext {
   /** The project's folder. */
   root: string;
   loadClone: LoadClone;
+  savedWorld?: SavedWorld;
   ownActions: readonly Action[];
 }
 
@@ -38,7 +40,7 @@ export async function preparePlans(plans: readonly Plan[], preparation: Preparat
     try {
       await checkRouting(plan.network, preparation.environment);
       const key = JSON.stringify(plan.world);
-      const world = worlds.get(key) ?? buildWorld(plan, preparation.loadClone);
+      const world = worlds.get(key) ?? buildWorld(plan, preparation);
       worlds.set(key, world);
       const built = await world;
       const actions = await prepareActions(plan, preparation);
@@ -52,8 +54,8 @@ export async function preparePlans(plans: readonly Plan[], preparation: Preparat
   return prepared;
 }
 
-async function buildWorld(plan: Plan, loadClone: LoadClone): Promise<BuiltWorld> {
-  const seeded = await SeededWorld.build(plan.world, loadClone);
+async function buildWorld(plan: Plan, { loadClone, savedWorld }: Preparation): Promise<BuiltWorld> {
+  const seeded = await SeededWorld.build(plan.world, loadClone, savedWorld);
   return { seeded, seed: seeded.snapshot() };
 }
 

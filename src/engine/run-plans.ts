@@ -14,6 +14,7 @@ import type { ModelFlags } from '../system/models/choose-model.js';
 import type { Environment } from '../system/process/run-process.js';
 import { Redactor } from '../system/redactor.js';
 import { quoteForShell } from '../system/shell.js';
+import type { SavedWorld } from '../world/saved-world.js';
 import { type Job, runJobs } from './pool.js';
 import { preparePlans } from './prepare.js';
 import { ScenarioRun } from './scenario-run.js';
@@ -31,6 +32,8 @@ export interface RunOptions extends ModelFlags {
   /** How many trials run at once. */
   concurrency?: number;
   registry?: CloneRegistry;
+  /** Clones that start from these records in place of their seeds. */
+  savedWorld?: SavedWorld;
   actions?: readonly Action[];
   environment?: Environment;
   /** Ends the subjects, keeps the evidence so far, and makes the runs inconclusive. */
@@ -106,6 +109,7 @@ async function planRuns(
   const prepared = await preparePlans(plans, {
     ...context,
     loadClone: registry.load,
+    savedWorld: options.savedWorld,
     root: options.root,
     ownActions: options.actions ?? [],
   });

@@ -70,6 +70,11 @@ export class Stage implements SubjectSpace {
     return environment;
   }
 
+  /** What must change in an environment that is someone else's to keep, such as a shell's. */
+  changesTo(environment: Environment): Environment {
+    return { ...this.overrides, ...this.routing?.variables(environment) };
+  }
+
   async run(spec: ProcessSpec): Promise<ProcessResult> {
     const result = await runProcess(this.routing?.wrap(spec) ?? spec);
     if (this.routing?.trouble) throw new Error(`the sandbox stopped working: ${this.routing.trouble}`);

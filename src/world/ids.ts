@@ -1,5 +1,10 @@
 const ALPHANUMERIC = '0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz';
 
+export interface SavedIds {
+  state: number;
+  counters: [sequence: string, last: number][];
+}
+
 /** A clone's source of ids. The same calls on the same seed always give the same ids. */
 export class Ids {
   private readonly counters = new Map<string, number>();
@@ -8,6 +13,16 @@ export class Ids {
     private state = 0x5eed,
     private readonly parent?: Ids,
   ) {}
+
+  static restore({ state, counters }: SavedIds): Ids {
+    const ids = new Ids(state);
+    for (const [sequence, last] of counters) ids.reserve(sequence, last);
+    return ids;
+  }
+
+  save(): SavedIds {
+    return { state: this.state, counters: [...(this.parent?.save().counters ?? []), ...this.counters] };
+  }
 
   fork(): Ids {
     return new Ids(this.state, this);

@@ -6,6 +6,7 @@ import { Clock } from './clock.js';
 import { CloneInstance, type Surroundings } from './clone-instance.js';
 import type { CloneDefinition, CloneState } from './define-clone.js';
 import { FaultSchedule } from './faults.js';
+import { restoreClone, type SavedWorld, saveClone } from './saved-world.js';
 import { seedClone } from './seeding.js';
 import { WebhookSender } from './webhooks.js';
 
@@ -26,15 +27,17 @@ export class SeededWorld {
     readonly seededAtMs: number,
   ) {}
 
-  /** Throws an `InputError` for an unknown seed or bad Seed State. */
-  static async build(spec: WorldSpec, loadClone: LoadClone): Promise<SeededWorld> {
+  /** A clone in `saved` starts from that, and not from its seed. Throws an `InputError` for an unknown or bad seed. */
+  static async build(spec: WorldSpec, loadClone: LoadClone, saved: SavedWorld = new Map()): Promise<SeededWorld> {
     const clock = new Clock(spec.clock === undefined ? undefined : Date.parse(spec.clock));
     // All of a seed's relative times count from one instant, however long it takes to build.
     const seedingClock = new Clock(clock.now());
     const clones: SeededClone[] = [];
     for (const clone of spec.clones) {
       const definition = await loadClone(clone.name);
-      clones.push({ definition, state: await seedClone(definition, clone, seedingClock) });
+      const kept = saved.get(clone.name);
+      const state = kept ? restoreClone(definition, kept, clock) : await seedClone(definition, clone, seedingClock);
+      clones.push({ definition, state });
     }
     return new SeededWorld(spec, clones, clock, seedingClock.now());
   }
@@ -88,6 +91,11 @@ export class World {
   /** The records as they are now. */
   snapshot(): WorldState {
     return snapshotOf([...this.clones.values()]);
+  }
+
+  /** All that `SeededWorld.build` needs to go on from here. */
+  save(): SavedWorld {
+    return new Map([...this.clones].map(([name, { state }]) => [name, saveClone(state)]));
   }
 
   /** Resolves when nothing more will be recorded. */

@@ -2,6 +2,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { Socket } from 'node:net';
 import { messageOf } from '../../model/errors.js';
 import type { Connection } from '../../model/evidence.js';
+import type { World } from '../world.js';
 import { KEEP_ALIVE_MS, type WorldHost } from '../world-host.js';
 import type { Authority } from './authority.js';
 import { REDIRECTED_HEADER } from './connect-request.js';
@@ -41,7 +42,8 @@ export class RoutingProxy {
   /** The tunnels that we read ourselves, each with where its client believes that it leads. */
   private readonly intercepted = new WeakMap<Socket, Omit<Target, 'path'>>();
   private readonly unencrypted = new WeakSet<Socket>();
-  private readonly recorded = new Set<string>();
+  /** Each world is told of a host once. */
+  private readonly recorded = new WeakMap<World, Set<string>>();
   /** The last status given to a request that was sent on with a held key. */
   lastKeyedAnswer: { host: string; status: number } | undefined;
 
@@ -85,7 +87,6 @@ export class RoutingProxy {
   reset(): void {
     for (const socket of this.open) socket.destroy();
     this.open.clear();
-    this.recorded.clear();
   }
 
   /** Between worlds it ends the socket instead, and gives false. */
@@ -107,9 +108,12 @@ export class RoutingProxy {
 
   private record(connection: Connection): void {
     const key = `${connection.host} ${connection.outcome}`;
-    if (this.recorded.has(key)) return;
-    this.recorded.add(key);
-    this.options.host.world?.record({ type: 'connection', connection });
+    const { world } = this.options.host;
+    if (!world) return;
+    const told = this.recorded.get(world) ?? new Set();
+    if (told.has(key)) return;
+    this.recorded.set(world, told.add(key));
+    world.record({ type: 'connection', connection });
   }
 
   private heldKeyFor({ host }: Destination): HeldKey | undefined {

@@ -22,6 +22,9 @@ export interface Redirection {
 type ConnectOptions = Partial<TcpSocketConnectOpts> & tls.ConnectionOptions & { [UNREDIRECTED]?: boolean };
 type Connect = (this: Socket, ...args: unknown[]) => Socket;
 
+/** For a process whose proxy is gone. It still runs, and reaches no other machine. */
+export const ENDED_REDIRECTION: Redirection = { proxyPort: 0, serviceHosts: [], decryptedHosts: [], certificate: '' };
+
 /**
  * Sends every TCP connection that this process makes to another machine through the proxy. It works on sockets, so it
  * holds for `fetch`, `https`, `http2` and any agent alike. It returns the function that undoes it.
@@ -89,6 +92,12 @@ function setConnecting(socket: Socket, connecting: boolean): void {
  * under a socket that the caller already holds, least of all one that starts TLS the moment it connects.
  */
 async function openEntrance(socket: Socket, destination: Destination, proxyPort: number): Promise<number> {
+  if (proxyPort === ENDED_REDIRECTION.proxyPort) {
+    throw new TunnelRefused(
+      502,
+      `proofloop refused ${destination.host}: the clones that this was routed to have ended`,
+    );
+  }
   const tunnel = connect({ host: LOOPBACK, port: proxyPort, allowHalfOpen: true, noDelay: true });
   const entrance = createServer({ allowHalfOpen: true, noDelay: true, pauseOnConnect: true });
   const abandon = (): void => {

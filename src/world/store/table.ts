@@ -123,7 +123,8 @@ export class Table<Row extends object, IndexName extends string = string> {
   }
 
   private set(key: string, before: Entry<Row> | undefined, after: Entry<Row> | undefined): void {
-    this.own.set(key, after);
+    if (after || this.parent?.entry(key)) this.own.set(key, after);
+    else this.own.delete(key);
     this.lastWrite = ++writesToAnyTable;
     for (const index of this.indexes.values()) index.apply(before, after);
   }

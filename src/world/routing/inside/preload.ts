@@ -1,7 +1,7 @@
 // Node loads this with `--require`, before the subject's own code.
 import childProcess from 'node:child_process';
-import { readFileSync } from 'node:fs';
-import { redirectConnections } from '../redirect.js';
+import { existsSync, readFileSync } from 'node:fs';
+import { ENDED_REDIRECTION, redirectConnections } from '../redirect.js';
 import { LATE_CERTIFICATES_VARIABLE, SETTINGS_VARIABLE, type SubjectSettings } from '../subject-settings.js';
 
 /** MCP clients, among others, start their servers with a bare environment, which would leave those unrouted. */
@@ -28,7 +28,10 @@ function handOnToChildren(names: string[]): void {
 }
 
 const file = process.env[SETTINGS_VARIABLE];
-if (file) {
+if (file && !existsSync(file)) {
+  // A shell stays routed after its session has ended, and Node must still start in it.
+  redirectConnections(ENDED_REDIRECTION);
+} else if (file) {
   const certificates = process.env[LATE_CERTIFICATES_VARIABLE];
   if (certificates) process.env.NODE_EXTRA_CA_CERTS = certificates;
   delete process.env[LATE_CERTIFICATES_VARIABLE];
