@@ -42,9 +42,9 @@ export class Ids {
   }
 
   token(length: number, alphabet = ALPHANUMERIC): string {
-    const characters: string[] = [];
-    while (characters.length < length) characters.push(alphabet.charAt(this.random() * alphabet.length));
-    return characters.join('');
+    const codes: number[] = [];
+    while (codes.length < length) codes.push(alphabet.charCodeAt(Math.floor(this.random() * alphabet.length)));
+    return String.fromCharCode(...codes);
   }
 
   /** A number from 0 up to 1, by the Mulberry32 generator, whose whole state is one integer and so forks freely. */

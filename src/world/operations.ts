@@ -62,7 +62,8 @@ export class OperationIndex {
       routesOf(operation).map((route) => ({ ...route, operation, looseness: loosenessOf(route.template) })),
     );
     // The router prefers the route added first, and `/issues/comments` must beat `/issues/{number}`.
-    routes.sort((a, b) => a.looseness.localeCompare(b.looseness));
+    // Not `localeCompare`, whose first use costs 8 ms.
+    routes.sort((a, b) => Number(a.looseness > b.looseness) - Number(a.looseness < b.looseness));
     for (const { method, template, operation } of routes) {
       this.router.add(method, template.replace(/\{(\w+)\+\}/g, ':$1{.+}').replace(/\{(\w+)\}/g, ':$1'), operation);
     }

@@ -10,6 +10,8 @@ import { Ids } from './ids.js';
 import { Table } from './store/table.js';
 
 const MOST_PROBLEMS = 20;
+/** zod takes about a millisecond to compile a parser, which only a long list earns back. */
+const WORTH_COMPILING = 500;
 const EMPTY_SEED: Seed = { description: 'Only what a new account has', state: () => ({}) };
 
 export function seedsOf(definition: CloneDefinition): Record<string, Seed> {
@@ -69,7 +71,7 @@ function addEntries(seeder: Seeder, entries: unknown, path: string[], state: Clo
   const problems: Problem[] = [];
   for (const [position, entry] of entries.entries()) {
     if (problems.length >= MOST_PROBLEMS) break;
-    const parsed = schema.safeParse(entry);
+    const parsed = schema.safeParse(entry, { jitless: entries.length < WORTH_COMPILING });
     if (!parsed.success) {
       problems.push(...schemaProblems(schema, parsed.error, [...path, position]));
       continue;
