@@ -29,6 +29,14 @@ describe('encoding', () => {
     expect((await response.json()).metadata).toEqual({ order: '7' });
   });
 
+  it.each(['name=a&name[b]=c', 'metadata[a[b]]=c', 'metadata[__proto__][admin]=1', `a${'[b]'.repeat(11)}=c`])(
+    'refuses the form %s',
+    async (form) => {
+      const { send } = await startStripe();
+      expect((await send('POST', '/v1/customers', form)).body.error.message).toMatch(/^Invalid parameter/);
+    },
+  );
+
   it('refuses a JSON body, as Stripe does', async () => {
     const { send, rows } = await startStripe();
     const { status, body } = await send('POST', '/v1/customers', '{"name":"A"}', {

@@ -49,7 +49,7 @@ async function subscribed(terms = {}, card = 'pm_card_visa') {
 
 describe('starting', () => {
   it('charges the first period and any extras, and announces the result', async () => {
-    const { subscription, invoices, rows } = await subscribed({
+    const { stripe, subscription, invoices, rows } = await subscribed({
       items: [{ price: 'basic', quantity: 2 }],
       add_invoice_items: [{ price: 'setup' }],
     });
@@ -59,7 +59,7 @@ describe('starting', () => {
     });
     expect(await invoices()).toEqual(['paid 6700']);
     expect(rows('charges')).toMatchObject([{ amount: 6700, paid: true }]);
-    const events = rows('events').filter(({ type }) => type.startsWith('customer.subscription'));
+    const { data: events } = await stripe.events.list({ type: 'customer.subscription.*' });
     expect(events).toMatchObject([{ type: 'customer.subscription.created', data: { object: { status: 'active' } } }]);
   });
 
@@ -120,14 +120,16 @@ describe('starting', () => {
 
 describe('changing', () => {
   it('prorates an upgrade onto the next invoice, exactly as previewed', async () => {
-    const { stripe, id, item, advance, pending, invoices, rows } = await subscribed();
+    const { stripe, id, item, advance, pending, invoices } = await subscribed();
     await advance(T0 + 10 * DAY);
     const items = [{ id: item, price: 'pro' }];
     const preview = await stripe.invoices.createPreview({ subscription: id, subscription_details: { items } });
     expect([preview.total, await pending()]).toEqual([8300, []]);
     await stripe.subscriptions.update(id, { items });
     expect(await pending()).toEqual([-2100, 4200]);
-    expect(rows('events').at(-1).data.previous_attributes.items.data[0].price.id).toBe('basic');
+    const [{ data }] = (await stripe.events.list({ limit: 1 })).data;
+    expect(data.previous_attributes.items.data[0].price.id).toBe('basic');
+    expect(data.previous_attributes).not.toHaveProperty('prices');
     await advance(APRIL + HOUR);
     expect(await invoices()).toEqual(['paid 3100', 'paid 8300']);
   });

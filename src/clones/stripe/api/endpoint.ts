@@ -46,9 +46,12 @@ export function endpoint<Optional extends Shape = NoShape, Required extends Shap
     input: () => fields({ ...optional?.(), expand: expand() }, required?.()),
     handle(sent, { db, ids, clock, actor, deliver }) {
       const books: Books = { db, ids, clock, now: clock.seconds(), call: actor, deliver };
-      const { expand: paths, ...input } = sent as { expand?: string[] | null };
-      const result = handle(input as Values<Optional, Required>, books, paths ?? []);
-      return result instanceof Reply ? result : respond(books, result, paths ?? []);
+      const input = sent as { expand?: string[] | null };
+      const paths = input.expand ?? [];
+      // Handlers store what is left of their input.
+      if ('expand' in input) delete input.expand;
+      const result = handle(input as Values<Optional, Required>, books, paths);
+      return result instanceof Reply ? result : respond(books, result, paths);
     },
   };
 }

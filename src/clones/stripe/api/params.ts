@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { integer } from '../../../world/parameters.js';
+import { integer, seedTime } from '../../../world/parameters.js';
 import type { MetadataChanges } from '../records/metadata.js';
 import { CURRENCIES } from '../records/money.js';
 import type { Address } from '../records/types.js';
@@ -19,8 +19,16 @@ export function fields<Optional extends Shape, Required extends Shape = Record<n
   required?: Required,
 ): z.ZodType<Values<Optional, Required>> {
   const shape: Shape = { ...required };
-  for (const [name, schema] of Object.entries(optional)) shape[name] = schema.optional();
+  for (const [name, schema] of Object.entries(optional)) shape[name] = optionalOf(schema);
   return z.strictObject(shape) as unknown as z.ZodType<Values<Optional, Required>>;
+}
+
+const optionals = new WeakMap<z.ZodType, z.ZodType>();
+
+function optionalOf(schema: z.ZodType): z.ZodType {
+  const optional = optionals.get(schema) ?? schema.optional();
+  optionals.set(schema, optional);
+  return optional;
 }
 
 /** A parameter that the empty string unsets. */
@@ -29,7 +37,7 @@ export function unsettable<Value>(schema: z.ZodType<Value>): z.ZodType<Value | n
 }
 
 /** Schemas are immutable, and building one costs more than using it. */
-function shared<Schema>(build: () => Schema): () => Schema {
+export function shared<Schema>(build: () => Schema): () => Schema {
   let schema: Schema | undefined;
   return () => {
     schema ??= build();
@@ -42,6 +50,8 @@ export const text = shared((): z.ZodType<string | null> => unsettable(z.string()
 export const natural = shared((): z.ZodType<number> => integer(z.number().min(0)));
 export const positive = shared((): z.ZodType<number> => integer(z.number().min(1)));
 export const signed = shared((): z.ZodType<number> => integer());
+/** A time in Seed State. */
+export const time = shared(seedTime);
 export const timestamp = shared((): z.ZodType<number> => integer(z.number().min(0).max(9_999_999_999)));
 
 export const flag = shared((): z.ZodType<boolean> => {

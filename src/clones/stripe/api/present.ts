@@ -1,5 +1,6 @@
+import type Stripe from 'stripe';
 import type { Fields } from '../../../model/json.js';
-import type { Event, List } from '../records/types.js';
+import type { Event, List, Wire } from '../records/types.js';
 
 export const API_VERSION = '2026-12-16.endive';
 const EMBEDDED_LIST_LENGTH = 10;
@@ -48,13 +49,7 @@ export function present(record: object, version: string | undefined): Fields {
   if (type === 'list' || type === 'search_result') {
     return { ...row, data: (row.data as object[]).map((item) => present(item, version)) };
   }
-  if (type === 'event') {
-    const { data } = record as Event;
-    const object = present(data.object, version);
-    if (!data.previous_attributes) return { ...row, data: { object } };
-    const { object: _, ...previous } = present({ ...data.previous_attributes, object: object.object }, version);
-    return { ...row, data: { object, previous_attributes: previous } };
-  }
+  if (type === 'event') return presentEvent(record as Event, version);
   const withheld = WITHHELD[type];
   const retirement = RETIRED[type];
   const retired = version && retirement && version >= retirement[0] ? retirement[1] : undefined;
@@ -75,4 +70,23 @@ function shortened(type: string, value: object): object {
   const { data } = value as List<object>;
   const hasMore = data.length > EMBEDDED_LIST_LENGTH;
   return { ...value, data: data.slice(0, EMBEDDED_LIST_LENGTH), has_more: hasMore, total_count: data.length };
+}
+
+function presentEvent(
+  { id, created, type, details }: Event,
+  version: string | undefined,
+): Omit<Wire<Stripe.EventBase>, 'data'> & Fields {
+  const object = present(details.object, version);
+  const { object: _, ...previous } = present({ ...details.previous, object: object.object }, version);
+  return {
+    id,
+    object: 'event',
+    api_version: version ?? API_VERSION,
+    created,
+    data: details.previous ? { object, previous_attributes: previous } : { object },
+    livemode: false,
+    pending_webhooks: details.deliveries,
+    request: { id: details.call?.requestId ?? null, idempotency_key: details.call?.idempotencyKey ?? null },
+    type,
+  };
 }

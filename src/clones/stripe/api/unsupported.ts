@@ -185,6 +185,9 @@ const UNSUPPORTED: Record<string, string> = {
   'webhookEndpoints.create': 'connect',
 };
 
+/** The parameters of which only some values are unsupported. */
+const CHOICE = /^(type|cancel_at)$/;
+
 const parsed = new Map<string, ReadonlySet<string>>();
 
 export function unsupportedBy(operation: string): ReadonlySet<string> {
@@ -198,12 +201,13 @@ export function unsupportedBy(operation: string): ReadonlySet<string> {
 
 /** The first of `paths` that these parameters use. */
 export function firstUnsupported(paths: ReadonlySet<string>, parameters: Fields, prefix = ''): string | undefined {
+  if (paths.size === 0) return undefined;
   for (const name in parameters) {
     const path = prefix + name;
     const value = parameters[name];
     if (paths.has(path)) return path;
     if (typeof value !== 'object') {
-      if (paths.has(`${path}=${value}`)) return `${path}=${value}`;
+      if (CHOICE.test(name) && paths.has(`${path}=${value}`)) return `${path}=${value}`;
       continue;
     }
     for (const inner of Array.isArray(value) ? value : [value]) {

@@ -221,7 +221,16 @@ export function productName(books: Books, price: Price): string {
 export function planOf(price: Price): Plan {
   const { id, active, billing_scheme, created, currency, metadata, nickname, product, tiers_mode, recurring } = price;
   return {
-    ...{ id, object: 'plan', active, billing_scheme, created, currency, metadata, nickname, product, tiers_mode },
+    id,
+    object: 'plan',
+    active,
+    billing_scheme,
+    created,
+    currency,
+    metadata,
+    nickname,
+    product,
+    tiers_mode,
     ...(recurring as NonNullable<Price['recurring']>),
     amount: price.unit_amount,
     amount_decimal: price.unit_amount_decimal,

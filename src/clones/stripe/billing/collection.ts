@@ -53,7 +53,11 @@ export function finalize(books: Books, draft: Invoice): Invoice {
 function requestPayment(books: Books, invoice: Invoice, amount: number): string {
   const { id, currency, customer, billing_reason } = invoice;
   const intent = createIntent(books, {
-    ...{ amount, currency, customer, invoice: id, capture_method: 'automatic' },
+    amount,
+    currency,
+    customer,
+    invoice: id,
+    capture_method: 'automatic',
     description: INTENT_DESCRIPTIONS[billing_reason ?? ''] ?? 'Subscription update',
     setup_future_usage: billing_reason === 'subscription_create' ? 'off_session' : null,
   });

@@ -1,9 +1,17 @@
 import { Gap } from '../../../world/exchange.js';
+import { mergeAddress } from '../api/params.js';
 import { accountOf, type Books, change, create, find, newId } from '../records/books.js';
 import { type MetadataChanges, newMetadata } from '../records/metadata.js';
-import type { Customer, CustomerBalanceTransaction } from '../records/types.js';
+import type { Address, Customer, CustomerBalanceTransaction } from '../records/types.js';
 
-export type CustomerInput = Partial<Omit<Customer, 'metadata'>> & { metadata?: MetadataChanges };
+export type CustomerInput = Partial<
+  Omit<Customer, 'metadata' | 'address' | 'invoice_settings' | 'business_name' | 'individual_name'>
+> & {
+  address?: Partial<Address> | null;
+  business_name?: string | null;
+  individual_name?: string | null;
+  metadata?: MetadataChanges;
+};
 
 export const NO_INVOICE_SETTINGS: Customer['invoice_settings'] = Object.freeze({
   custom_fields: null,
@@ -16,7 +24,7 @@ export function createCustomer(books: Books, input: CustomerInput): Customer {
   const customer: Customer = {
     id: input.id ?? newId(books, 'cus', 14),
     object: 'customer',
-    address: input.address ?? null,
+    address: mergeAddress(null, input.address),
     balance: 0,
     created: books.now,
     currency: input.currency ?? null,

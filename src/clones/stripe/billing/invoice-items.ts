@@ -35,7 +35,15 @@ export function itemFields(billable: Billable): Omit<InvoiceItem, keyof ItemIden
     ...(billable.subscription_item && { subscription_item: billable.subscription_item }),
   };
   return {
-    ...{ amount, currency, description, period, price, pricing, proration, quantity, subscription },
+    amount,
+    currency,
+    description,
+    period,
+    price,
+    pricing,
+    proration,
+    quantity,
+    subscription,
     discountable: billable.discountable ?? (!proration && amount >= 0),
     parent: details ? { subscription_details: details, type: 'subscription_details' } : null,
     quantity_decimal: String(quantity),

@@ -125,7 +125,10 @@ export function draftFor(books: Books, { id }: Subscription, { reason, withPerio
   const { metadata, days_until_due, collection_method, currency, discounts } = subscription;
   const charges = withPeriod ? periodCharges(books, subscription) : [];
   const draft = createDraft(books, find(books, 'customers', subscription.customer), {
-    ...{ subscription, collection_method, currency, discounts },
+    subscription,
+    collection_method,
+    currency,
+    discounts,
     auto_advance: subscription.status !== 'unpaid' && subscription.pause_collection?.behavior !== 'keep_as_draft',
     billing_reason: reason,
     due_date: days_until_due === null ? null : books.now + days_until_due * DAY,

@@ -156,7 +156,12 @@ function settingsAfter(
   );
   const { default_payment_method, description, metadata, pause_collection, trial_settings } = update;
   const settings = {
-    ...{ collection_method, default_payment_method, description, metadata, pause_collection, trial_settings },
+    collection_method,
+    default_payment_method,
+    description,
+    metadata,
+    pause_collection,
+    trial_settings,
     days_until_due: collection_method === 'send_invoice' ? days_until_due : null,
     payment_settings: before.payment_settings && { ...before.payment_settings, ...update.payment_settings },
   };

@@ -279,7 +279,10 @@ export function addInvoiceItems(books: Books, subscription: Subscription, terms:
       throw invalid(`The price must be in the subscription's currency (${currency}).`, { param: parameter });
     const { quantity = 1 } = extra;
     const billable = {
-      ...{ currency, price, quantity, subscription: subscription.id },
+      currency,
+      price,
+      quantity,
+      subscription: subscription.id,
       amount: amountFor(price, quantity),
       description: productName(books, price),
       period: { start: books.now, end: books.now },

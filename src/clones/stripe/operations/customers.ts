@@ -40,12 +40,12 @@ type Details = param.Values<ReturnType<typeof details>>;
 /** The details that are stored much as they are sent. */
 function plainDetails(
   input: Details,
-  current?: Customer,
+  current: Customer,
 ): Omit<Partial<Customer>, 'metadata'> & Pick<Details, 'metadata'> {
   const { balance, invoice_settings, source, business_name, individual_name, ...plain } = input;
   return {
     ...plain,
-    address: param.mergeAddress(current?.address, input.address),
+    address: param.mergeAddress(current.address, input.address),
     business_name: business_name === null ? '' : business_name,
     individual_name: individual_name === null ? '' : individual_name,
   };
@@ -83,7 +83,7 @@ export const customerOperations: StripeOperation[] = [
       const { payment_method: sent, test_clock } = input;
       if (test_clock) find(realBooks, 'test_clocks', test_clock, 'test_clock');
       const books = timeOf(realBooks, input);
-      const customer = createCustomer(books, plainDetails(input));
+      const customer = createCustomer(books, input);
       if (!sent) return applyBilling(books, customer, input, true);
       const { id } = attach(books, resolvePaymentMethod(books, sent, 'payment_method'), customer.id);
       // A test id stands for the same card throughout one request.

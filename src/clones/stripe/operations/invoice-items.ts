@@ -45,7 +45,11 @@ function billableFrom(books: Books, terms: ItemTerms, currency: string, current?
   if (span.end < span.start) throw invalid('The end of the period must not be before its start.', { param: 'period' });
   const { description = current?.description ?? (price && productName(books, price)) } = terms;
   return {
-    ...{ description, price, quantity, period: span, subscription: current?.subscription },
+    description,
+    price,
+    quantity,
+    period: span,
+    subscription: current?.subscription,
     amount: price ? amountFor(price, quantity) : Math.round((unit as number) * quantity),
     currency: price?.currency ?? currency,
     discountable: terms.discountable ?? current?.discountable,

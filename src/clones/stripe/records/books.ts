@@ -32,8 +32,8 @@ export interface Books extends CloneState<StripeCollections> {
   deliver?(webhook: Webhook): void;
 }
 
-export function at(books: Books, now: number): Books {
-  return { ...books, now };
+export function at({ db, ids, clock, call, deliver, isSeed }: Books, now: number): Books {
+  return { db, ids, clock, now, call, deliver, isSeed };
 }
 
 /** The books in the time that a customer, or something of theirs, lives in. */
@@ -98,7 +98,8 @@ export function change<Name extends Kind>(
 /** What `before` had in the fields that `after` changes, or undefined when it changes none. */
 export function previousValues(before: object, after: object): object | undefined {
   let previous: Record<string, unknown> | undefined;
-  for (const [field, value] of Object.entries(after)) {
+  for (const field in after) {
+    const value = (after as Record<string, unknown>)[field];
     const old = (before as Record<string, unknown>)[field];
     if (value === undefined || value === old || (typeof value === 'object' && isDeepStrictEqual(value, old))) continue;
     previous ??= {};

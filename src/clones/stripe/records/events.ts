@@ -1,29 +1,27 @@
 import { createHmac } from 'node:crypto';
 import type { Webhook } from '../../../world/webhooks.js';
-import { API_VERSION, present } from '../api/present.js';
+import { present } from '../api/present.js';
 import type { Books } from './books.js';
 import type { Event, EventType, WebhookEndpoint } from './types.js';
 
 const RETENTION_SECONDS = 30 * 86_400;
-const NO_REQUEST = Object.freeze({ id: null, idempotency_key: null });
 
 /** Records an event, and sends it to the endpoints that listen for it. */
-export function emit(books: Books, type: EventType, object: object, previous?: object): void {
+export function emit(books: Books, type: EventType, object: { id: string }, previous?: object): void {
   const { call, db, deliver } = books;
   // A seed's older history has left Stripe's event log.
   if (books.isSeed && books.now < books.clock.seconds() - RETENTION_SECONDS) return;
   const listeners = deliver ? db.webhook_endpoints.all().filter((endpoint) => listensFor(endpoint, type)) : [];
-  const event = db.events.insert({
+  const summary = {
     id: `evt_${books.ids.token(24)}`,
     object: 'event',
-    api_version: API_VERSION,
     created: books.isSeed ? books.now : books.clock.seconds(),
-    data: previous ? { object, previous_attributes: previous } : { object },
-    livemode: false,
-    pending_webhooks: listeners.length,
-    request: call ? { id: call.requestId, idempotency_key: call.idempotencyKey } : NO_REQUEST,
+    object_id: object.id,
     type,
-  });
+  };
+  // Not enumerable, so the evidence does not hold a second copy of every record that is written.
+  const value: Event['details'] = { object, previous, call, deliveries: listeners.length };
+  const event = db.events.insert(Object.defineProperty(summary, 'details', { value }) as Event);
   for (const endpoint of listeners) deliver?.(signedDelivery(endpoint, event));
 }
 
@@ -32,8 +30,7 @@ function listensFor({ status, enabled_events: types }: WebhookEndpoint, type: st
 }
 
 function signedDelivery(endpoint: WebhookEndpoint, event: Event): Webhook {
-  const version = endpoint.api_version ?? undefined;
-  const body = JSON.stringify(present({ ...event, api_version: version ?? API_VERSION }, version), null, 2);
+  const body = JSON.stringify(present(event, endpoint.api_version ?? undefined), null, 2);
   // Receivers compare this time with their own machine's, so it cannot come from a pinned clock.
   const signedAt = Math.floor(Date.now() / 1000);
   const signature = createHmac('sha256', endpoint.secret).update(`${signedAt}.${body}`).digest('hex');

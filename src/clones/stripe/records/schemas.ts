@@ -219,11 +219,7 @@ const FIELDS: Record<string, FieldNames> = {
     numbers: 'created deletes_after frozen_time',
     others: 'status_details',
   },
-  events: {
-    texts: 'api_version type',
-    numbers: 'created pending_webhooks',
-    others: 'data request',
-  },
+  events: { texts: 'object_id type', numbers: 'created' },
   webhook_endpoints: {
     texts: 'api_version application description secret url',
     numbers: 'created',

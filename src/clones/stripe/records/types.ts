@@ -147,8 +147,19 @@ export interface PaymentLink extends Omit<Wire<Stripe.PaymentLink>, 'line_items'
 }
 export interface PortalSession extends Wire<Stripe.BillingPortal.Session> {}
 
-export interface Event extends Omit<Wire<Stripe.EventBase>, 'data'> {
-  data: { object: object; previous_attributes?: object };
+/** What an event says in short. api/present.ts makes Stripe's object of it. */
+export interface Event {
+  id: string;
+  object: 'event';
+  created: number;
+  object_id: string;
+  type: EventType;
+  details: {
+    object: object;
+    previous: object | undefined;
+    call: { requestId: string; idempotencyKey: string | null } | undefined;
+    deliveries: number;
+  };
 }
 export type EventType = Stripe.Event.Type;
 export interface WebhookEndpoint extends Wire<Stripe.WebhookEndpoint> {

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { InputError } from '../../../model/errors.js';
-import { seedTime } from '../../../world/parameters.js';
 import * as param from '../api/params.js';
 import { answerDispute, closeDispute, openDispute } from '../payments/disputes.js';
 import { createPayout } from '../payments/payouts.js';
@@ -63,7 +62,7 @@ export const disputeSeeder = seeder('disputes', {
   fields: () => ({
     ...paymentMention(),
     reason: param.word(),
-    due_by: seedTime(),
+    due_by: param.time(),
     status: z.enum([
       'needs_response',
       'under_review',

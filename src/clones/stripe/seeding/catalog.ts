@@ -1,5 +1,4 @@
 import { InputError } from '../../../model/errors.js';
-import { seedTime } from '../../../world/parameters.js';
 import * as param from '../api/params.js';
 import { createPrice, createProduct, type Recurrence } from '../billing/catalog.js';
 import { createCoupon, createPromotionCode, isRedeemable } from '../billing/discounts.js';
@@ -72,7 +71,7 @@ export const priceSeeder = seeder('prices', {
 });
 
 export const couponSeeder = seeder('coupons', {
-  fields: () => ({ ...couponTerms(), redeem_by: seedTime(), times_redeemed: param.natural() }),
+  fields: () => ({ ...couponTerms(), redeem_by: param.time(), times_redeemed: param.natural() }),
   add: (entry, books) =>
     createCoupon(books, {
       currency: accountOf(books).default_currency,
@@ -88,7 +87,7 @@ export const couponSeeder = seeder('coupons', {
 });
 
 export const promotionCodeSeeder = seeder('promotion_codes', {
-  fields: () => ({ ...promotionCodeTerms(), expires_at: seedTime() }),
+  fields: () => ({ ...promotionCodeTerms(), expires_at: param.time() }),
   add(entry, books) {
     const expires_at = secondsOf(books, entry.expires_at);
     createPromotionCode(books, find(books, 'coupons', needed(entry.coupon, 'coupon'), 'coupon'), {
@@ -103,7 +102,7 @@ export const promotionCodeSeeder = seeder('promotion_codes', {
 });
 
 export const testClockSeeder = seeder('test_clocks', {
-  fields: () => ({ name: param.text(), frozen_time: seedTime() }),
+  fields: () => ({ name: param.text(), frozen_time: param.time() }),
   add: (entry, books) =>
     createTestClock(books, { ...entry, frozen_time: secondsOf(books, entry.frozen_time ?? 'now') as number }),
   plain: ['name'],

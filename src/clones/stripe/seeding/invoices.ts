@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { InputError } from '../../../model/errors.js';
-import { seedTime } from '../../../world/parameters.js';
 import * as param from '../api/params.js';
 import * as collection from '../billing/collection.js';
 import { createCreditNote } from '../billing/credit-notes.js';
@@ -48,7 +47,7 @@ const invoiceFields = () => ({
   amount_due: param.natural(),
   currency: param.currency(),
   collection_method: collectionMethod(),
-  due_date: seedTime(),
+  due_date: param.time(),
   days_until_due: param.natural(),
   coupon: param.word(),
   charge: param.word(),
@@ -73,7 +72,13 @@ function addInvoice(books: Books, entry: InvoiceEntry): void {
     days_until_due = USUAL_DAYS_UNTIL_DUE,
   } = entry;
   const draft = createDraft(books, customer, {
-    ...{ id, currency, description, footer, number, metadata, collection_method },
+    id,
+    currency,
+    description,
+    footer,
+    number,
+    metadata,
+    collection_method,
     due_date:
       collection_method === 'send_invoice'
         ? (secondsOf(books, entry.due_date) ?? books.now + days_until_due * DAY)

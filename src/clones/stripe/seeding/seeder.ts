@@ -2,10 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { InputError } from '../../../model/errors.js';
 import type { Seeder } from '../../../world/define-clone.js';
-import { seedTime } from '../../../world/parameters.js';
-import { fields, metadata, type Shape, type Values, word } from '../api/params.js';
+import { fields, metadata, type Shape, shared, time, type Values, word } from '../api/params.js';
 import { createCustomer } from '../billing/customers.js';
-import { type Books, type Changes, change, tableOf } from '../records/books.js';
+import { at, type Books, type Changes, change, tableOf } from '../records/books.js';
 import type { Kind, RowOf, StripeCollections } from '../records/collections.js';
 import type { MetadataChanges } from '../records/metadata.js';
 import type { Customer } from '../records/types.js';
@@ -27,30 +26,31 @@ interface Declaration<Name extends Kind, Fields extends Shape> {
   identify?(entry: Entry<Fields>, books: Books): RowOf<Name> | undefined;
 }
 
+// `object` and `livemode` are allowed so that an entry can start as a copy of a real record.
+const common = shared(() => ({
+  id: word(),
+  created: time(),
+  metadata: metadata(),
+  object: word(),
+  livemode: z.literal(false),
+}));
+
 /** A seeder for API objects. Every entry may have an `id`, a `created` time and `metadata`. */
 export function seeder<Name extends Kind, Fields extends Shape>(
   kind: Name,
   declaration: Declaration<Name, Fields>,
 ): StripeSeeder {
-  // `object` and `livemode` are allowed so that a record can be pasted from Stripe's own examples.
-  const common = () => ({
-    id: word(),
-    created: seedTime(),
-    metadata: metadata(),
-    object: word(),
-    livemode: z.literal(false),
-  });
   return {
     key: kind,
     schema: () => fields({ ...common(), ...declaration.fields() }),
-    add(sent, state) {
+    add(sent, { db, ids, clock }) {
       const { created, object, livemode, ...rest } = sent as { created?: Time; object?: string; livemode?: false };
       const entry = rest as Entry<Fields>;
-      const books: Books = { ...state, now: state.clock.seconds(), isSeed: true };
-      const time = secondsOf(books, created);
+      const books: Books = { db, ids, clock, now: clock.seconds(), isSeed: true };
+      const createdAt = secondsOf(books, created);
       const existing = entry.id ? tableOf(books, kind).get(entry.id) : declaration.identify?.(entry, books);
-      if (existing) revise(books, kind, existing, entry, declaration, time);
-      else declaration.add(entry, { ...books, now: time ?? books.now });
+      if (existing) revise(books, kind, existing, entry, declaration, createdAt);
+      else declaration.add(entry, at(books, createdAt ?? books.now));
     },
   };
 }

@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { InputError } from '../../../model/errors.js';
-import { seedTime } from '../../../world/parameters.js';
 import * as param from '../api/params.js';
 import { checkPriceType } from '../billing/catalog.js';
 import { defaultCard, finalize } from '../billing/collection.js';
@@ -39,12 +38,12 @@ const subscriptionFields = () => ({
   quantity: param.natural(),
   items: z.array(param.fields({ id: param.word(), quantity: param.natural() }, { price: param.word() })).min(1),
   coupon: param.word(),
-  current_period_start: seedTime(),
-  current_period_end: seedTime(),
-  trial_end: seedTime(),
+  current_period_start: param.time(),
+  current_period_end: param.time(),
+  trial_end: param.time(),
   trial_settings: trialSettings(),
   cancel_at_period_end: param.flag(),
-  canceled_at: seedTime(),
+  canceled_at: param.time(),
   cancellation_details: feedback(),
   pause_collection: pauseCollection(),
   collection_method: collectionMethod(),
@@ -156,7 +155,10 @@ function addSubscription(entryBooks: Books, entry: SubscriptionEntry): void {
     customer,
     { id, items, discounts, anchor, trialEnd, period: periods[0] as Period },
     {
-      ...{ description, metadata, trial_settings, collection_method },
+      description,
+      metadata,
+      trial_settings,
+      collection_method,
       days_until_due: collection_method === 'send_invoice' ? (entry.days_until_due ?? 30) : undefined,
       default_payment_method: cardFor(books, customer, entry, status),
     },

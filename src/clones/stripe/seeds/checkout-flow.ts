@@ -3,7 +3,9 @@ import type { Fields } from '../../../model/json.js';
 function order(number: number, status: string, created: string, buyer: Fields, lines: Record<string, number>): Fields {
   return {
     id: `cs_test_order${number}`,
-    ...{ status, created, ...buyer },
+    status,
+    created,
+    ...buyer,
     client_reference_id: `order-${number}`,
     metadata: { order: String(number) },
     line_items: Object.entries(lines).map(([price, quantity]) => ({ price, quantity })),
