@@ -11,7 +11,7 @@ const BARE_URL = String.raw`https?://[^\s<>|\x60]*[^\s<>|\x60.,;:!?)'"*_~]`;
 
 const READ_AS_SOMETHING_ELSE = new RegExp(`${CONTROL}|${ENTITY}`, 'g');
 const CHANGED_BY_SLACK = new RegExp(`${CONTROL}|${ENTITY}|(${BARE_URL})|[&<>]`, 'g');
-const BARE_NAME = new RegExp(String.raw`${CONTROL}|(?<![^\s(])([@#][\p{L}\p{N}_.-]*[\p{L}\p{N}_])`, 'gu');
+const BARE_NAME = new RegExp(String.raw`${CONTROL}|(?<![^\s(])([@#][^\s<>,;:!?()'"]*[^\s<>,;:!?()'".])`, 'g');
 
 function nameOfTarget(db: Database, target: string): string | undefined {
   const id = target.slice(1);

@@ -28,6 +28,8 @@ export function checkChannelName(name: string): void {
   if (name === '') refuse('invalid_name_required');
   if (name.length > LONGEST_NAME) refuse('invalid_name_maxlength');
   if (/^[_-]+$/.test(name)) refuse('invalid_name_punctuation');
+  // Compiling Unicode classes takes longer than seeding a channel.
+  if (/^[a-z\d_-]+$/.test(name)) return;
   if (name !== name.toLowerCase() || !/^[\p{L}\p{M}\p{N}_-]+$/u.test(name)) refuse('invalid_name_specials');
 }
 

@@ -9,7 +9,8 @@ import { updateMessage } from './messages.js';
 const MOST_EMOJI_ON_A_MESSAGE = 50;
 const MOST_REACTIONS_BY_A_USER = 23;
 const MOST_PINS = 100;
-const EMOJI_NAME = /^[\p{Ll}\p{Lo}\p{N}_+'-]+(::skin-tone-[2-6](-[2-6])?)?$/u;
+/** Custom emoji may be named in any script. The ranges leave out the pictures themselves. */
+const EMOJI_NAME = /^[a-z\d_+'\u00c0-\u1fff\u3040-\ud7af-]+(::skin-tone-[2-6](-[2-6])?)?$/;
 
 /** A user's reaction to a message, or pin of it. */
 export interface Marking {

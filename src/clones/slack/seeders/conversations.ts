@@ -1,32 +1,33 @@
 import * as z from 'zod';
-import { seedTime } from '../../../world/parameters.js';
 import { type State, seeder } from '../parts.js';
 import { addBookmark, editBookmark } from '../records/bookmarks.js';
 import { channelNamed, dmOf, setMembers } from '../records/conversations.js';
 import { defaultUser } from '../records/users.js';
 import { DEFAULT_USER_ID } from '../records/workspace.js';
 import type { Conversation, User } from '../rows.js';
-import { addMessage, messageSchema } from './messages.js';
+import { addMessage, messageEntry } from './messages.js';
 import {
   addChannel,
   identify,
   mentionedConversation,
   mentionedUser,
+  optionalBoolean,
+  optionalReference,
+  optionalReferences,
+  optionalString,
+  optionalTime,
   reference,
   replaceId,
   seededChannelName,
   seedSeconds,
 } from './references.js';
 
-function messageList() {
-  // Lazy, since most channels list none and the schema is large.
-  return z.array(z.lazy(messageSchema));
-}
-
 /** Plain text, or the object that Slack's API gives. */
-function heading(): z.ZodType<string> {
-  return z.union([z.string(), z.object({ value: z.string() }).transform(({ value }) => value)]);
-}
+const heading = z
+  .lazy(() => z.union([z.string(), z.object({ value: z.string() }).transform(({ value }) => value)]))
+  .optional();
+
+const messageList = z.array(messageEntry).optional();
 
 /** The default user stays in, or out, unless `is_member` or the list says otherwise. */
 function membersOf(state: State, channel: Conversation, listed?: string[], isMember?: boolean): string[] {
@@ -39,22 +40,20 @@ function membersOf(state: State, channel: Conversation, listed?: string[], isMem
 export const channels = seeder({
   key: 'channels',
   schema: () =>
-    z
-      .strictObject({
-        id: reference(),
-        name: reference(),
-        is_private: z.boolean(),
-        is_archived: z.boolean(),
-        is_general: z.boolean(),
-        is_member: z.boolean().describe('Whether the default user is in it. True unless it says false'),
-        members: z.array(reference()),
-        topic: heading(),
-        purpose: heading(),
-        creator: reference(),
-        created: seedTime(),
-        messages: messageList(),
-      })
-      .partial(),
+    z.strictObject({
+      id: optionalReference,
+      name: optionalReference,
+      is_private: optionalBoolean,
+      is_archived: optionalBoolean,
+      is_general: optionalBoolean,
+      is_member: optionalBoolean.describe('Whether the default user is in it. True unless it says false'),
+      members: optionalReferences,
+      topic: heading,
+      purpose: heading,
+      creator: optionalReference,
+      created: optionalTime,
+      messages: messageList,
+    }),
   add({ is_member, members, messages = [], ...entry }, state) {
     const { db } = state;
     const found = identify(state, entry, {
@@ -77,10 +76,10 @@ export const dms = seeder({
   key: 'dms',
   schema: () =>
     z.strictObject({
-      id: reference().optional(),
-      members: z.array(reference()).min(1).max(9),
-      is_member: z.boolean().optional(),
-      messages: messageList().optional(),
+      id: optionalReference,
+      members: z.array(reference).min(1).max(9),
+      is_member: optionalBoolean,
+      messages: messageList,
     }),
   add({ id, members, is_member = true, messages = [] }, state) {
     const listed = members.map((member) => mentionedUser(state, member));
@@ -95,11 +94,11 @@ export const bookmarks = seeder({
   key: 'bookmarks',
   schema: () =>
     z.strictObject({
-      id: reference().optional(),
-      channel: reference(),
+      id: optionalReference,
+      channel: reference,
       title: z.string(),
       link: z.string(),
-      emoji: z.string().optional(),
+      emoji: optionalString,
     }),
   add(entry, state) {
     const { db } = state;

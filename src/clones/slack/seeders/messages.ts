@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { InputError } from '../../../model/errors.js';
-import { seedTime } from '../../../world/parameters.js';
 import { type Content, readContent, requireSomething } from '../content/content.js';
 import { type State, seeder } from '../parts.js';
 import { isDirect } from '../records/conversation-kinds.js';
@@ -15,6 +14,11 @@ import {
   joinChannel,
   mentionedConversation,
   mentionedUser,
+  optionalBoolean,
+  optionalReference,
+  optionalReferences,
+  optionalString,
+  optionalTime,
   reference,
   seedSeconds,
   withMentionIds,
@@ -24,45 +28,36 @@ import {
 const DEFAULT_AUTHOR = 'teammate';
 const UNTIMED_AGE_MS = 60_000;
 
-function replySchema() {
-  const names = z.array(reference());
-  const objects = z.array(z.record(z.string(), z.unknown()));
-  return z
-    .strictObject({
-      user: reference(),
-      text: z.string(),
-      ts: seedTime().describe('A Slack timestamp, which is kept, or a time such as "-2h"'),
-      blocks: objects,
-      attachments: objects,
-      metadata: z.record(z.string(), z.unknown()),
-      files: z.array(
-        z.strictObject({
-          id: reference().optional(),
-          name: reference(),
-          title: z.string().optional(),
-          content: z.string(),
-        }),
-      ),
-      reactions: z.union([
-        z.record(z.string(), names),
-        z.array(z.union([reference(), z.strictObject({ name: reference(), users: names.optional() })])),
-      ]),
-      pinned: z.boolean(),
-      reply_broadcast: z.boolean(),
-    })
-    .partial();
-}
+const object = z.record(z.string(), z.unknown());
+const optionalObjects = z.array(object).optional();
+const file = z.strictObject({ id: optionalReference, name: reference, title: optionalString, content: z.string() });
+const reactionList = z.array(z.union([reference, z.strictObject({ name: reference, users: optionalReferences })]));
 
-export function messageSchema() {
-  const reply = replySchema();
-  return reply.extend({
-    thread_ts: seedTime().optional(),
-    post_at: seedTime().optional(),
-    replies: z.array(z.preprocess((entry) => (typeof entry === 'string' ? { text: entry } : entry), reply)).optional(),
-  });
-}
+const replyFields = {
+  user: optionalReference,
+  text: optionalString,
+  ts: optionalTime.describe('A Slack timestamp, which is kept, or a time such as "-2h"'),
+  blocks: optionalObjects,
+  attachments: optionalObjects,
+  metadata: object.optional(),
+  files: z.array(file).optional(),
+  reactions: z.union([z.record(z.string(), z.array(reference)), reactionList]).optional(),
+  pinned: optionalBoolean,
+  reply_broadcast: optionalBoolean,
+};
+const reply = z.preprocess(
+  (entry) => (typeof entry === 'string' ? { text: entry } : entry),
+  z.strictObject(replyFields),
+);
 
-type MessageEntry = z.infer<ReturnType<typeof messageSchema>>;
+export const messageEntry = z.strictObject({
+  ...replyFields,
+  thread_ts: optionalTime,
+  post_at: optionalTime,
+  replies: z.array(reply).optional(),
+});
+
+type MessageEntry = z.infer<typeof messageEntry>;
 
 /** YAML reads an unquoted timestamp as a number, and drops its last zeros. */
 function literalTs(time: string | number | undefined): string | undefined {
@@ -176,11 +171,11 @@ export function addMessage(state: State, conversation: Conversation, entry: Mess
     state.db.files.update(file, { created: Math.min(file.created, Math.floor(Number(message.ts))) });
   }
   addMarks(state, conversation, message, entry);
-  for (const reply of entry.replies ?? []) addMessage(state, conversation, { ...reply, thread_ts: message.ts });
+  for (const answer of entry.replies ?? []) addMessage(state, conversation, { ...answer, thread_ts: message.ts });
 }
 
 export const messages = seeder({
   key: 'messages',
-  schema: () => messageSchema().extend({ channel: reference() }),
+  schema: () => messageEntry.extend({ channel: reference }),
   add: (entry, state) => addMessage(state, mentionedConversation(state, entry.channel), entry),
 });

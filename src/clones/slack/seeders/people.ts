@@ -7,7 +7,17 @@ import { createUser, namesOf, userNamed } from '../records/users.js';
 import { DEFAULT_USER_ID, newId, teamOf } from '../records/workspace.js';
 import { teamRow, userRow } from '../rows.js';
 import { zoneOffsetSeconds } from '../wire/users.js';
-import { addChannel, addUser, identify, mentionedConversation, mentionedUser, reference } from './references.js';
+import {
+  addChannel,
+  addUser,
+  identify,
+  mentionedConversation,
+  mentionedUser,
+  optionalBoolean,
+  optionalReference,
+  optionalReferences,
+  optionalString,
+} from './references.js';
 
 const COMMON_ZONES = /^(America\/(Los_Angeles|New_York|Sao_Paulo)|Europe\/(London|Berlin)|Asia\/(Kolkata|Tokyo))$/;
 
@@ -43,19 +53,30 @@ export const team = seeder({
 export const users = seeder({
   key: 'users',
   schema() {
-    const fields = userRow.omit({ updated: true }).extend({ id: reference(), name: reference() }).partial();
-    const profile = fields.pick({
-      real_name: true,
-      display_name: true,
-      email: true,
-      title: true,
-      phone: true,
-      pronouns: true,
-      status_text: true,
-      status_emoji: true,
-      status_expiration: true,
+    const profile = {
+      real_name: optionalString,
+      display_name: optionalString,
+      email: optionalString,
+      title: optionalString,
+      phone: optionalString,
+      pronouns: optionalString,
+      status_text: optionalString,
+      status_emoji: optionalString,
+      status_expiration: z.number().optional(),
+    };
+    return z.strictObject({
+      id: optionalReference,
+      name: optionalReference,
+      ...profile,
+      profile: z.strictObject(profile).optional(),
+      tz: optionalString,
+      presence: userRow.shape.presence.optional(),
+      is_admin: optionalBoolean,
+      is_restricted: optionalBoolean,
+      is_bot: optionalBoolean,
+      bot_id: optionalReference,
+      deleted: optionalBoolean,
     });
-    return fields.extend({ profile: profile.optional() });
   },
   add({ profile, ...entry }, state) {
     const { db } = state;
@@ -81,17 +102,15 @@ export const users = seeder({
 export const usergroups = seeder({
   key: 'usergroups',
   schema: () =>
-    z
-      .strictObject({
-        id: reference(),
-        name: reference(),
-        handle: reference(),
-        description: z.string(),
-        users: z.array(reference()),
-        channels: z.array(reference()),
-        disabled: z.boolean(),
-      })
-      .partial(),
+    z.strictObject({
+      id: optionalReference,
+      name: optionalReference,
+      handle: optionalReference,
+      description: optionalString,
+      users: optionalReferences,
+      channels: optionalReferences,
+      disabled: optionalBoolean,
+    }),
   add({ disabled, ...entry }, state) {
     const { db, clock } = state;
     const handle = entry.handle?.replace(/^@/, '');

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { InputError } from '../../../model/errors.js';
 import { Refusal } from '../../../world/exchange.js';
+import { seedTime } from '../../../world/parameters.js';
 import type { Table } from '../../../world/store/table.js';
 import type { State } from '../parts.js';
 import {
@@ -19,9 +20,13 @@ const USER_ID = /^[UW][A-Z\d_]+$/;
 const CHANNEL_ID = /^[CG][A-Z\d_]+$/;
 const CHANNEL_AGE_SECONDS = 365 * 86_400;
 
-export function reference(): z.ZodString {
-  return z.string().trim().min(1);
-}
+/** Building schemas is most of what a small seed costs, so the seeders share these. */
+export const reference = z.string().trim().min(1);
+export const optionalReference = reference.optional();
+export const optionalReferences = z.array(reference).optional();
+export const optionalString = z.string().optional();
+export const optionalBoolean = z.boolean().optional();
+export const optionalTime = seedTime().optional();
 
 export function seedSeconds({ clock }: State, time: string | number): number {
   return Math.floor(clock.resolve(time) / 1000);
@@ -77,14 +82,16 @@ export function mentionedConversation(state: State, mention: string): Conversati
   const { db } = state;
   const known = findConversation(db, mention);
   if (known) return known;
+  const channel = channelNamed(db, mention);
+  if (channel) return channel;
   if (mention.startsWith('@') || db.users.get(mention))
     return dmOf(state, [defaultUser(db), mentionedUser(state, mention)]);
-  return channelNamed(db, mention) ?? addChannel(state, mention, CHANNEL_ID.test(mention) ? mention : undefined);
+  return addChannel(state, mention, CHANNEL_ID.test(mention) ? mention : undefined);
 }
 
 /** Lets a seed write `<@dana>` and `<#general>`, where Slack's markup has ids. */
 export function withMentionIds(state: State, text: string): string {
-  return text.replace(/<([@#])([\p{L}\p{N}_.-]+)>/gu, (_, sign: string, name: string) => {
+  return text.replace(/<([@#])([^\s<>|]+)>/g, (_, sign: string, name: string) => {
     if (sign === '@') return `<@${mentionedUser(state, name).id}>`;
     const channel = mentionedConversation(state, name);
     return `<#${channel.id}|${channel.name}>`;
