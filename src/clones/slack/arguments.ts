@@ -34,8 +34,9 @@ export function count(): z.ZodOptional<z.ZodType<number | undefined>> {
 }
 
 /** JSON, or the same encoded as a string. The method reads it with `decoded`, since each has its own error code. */
-export function json(description: string): z.ZodOptional<z.ZodType> {
-  return optional(z.unknown()).describe(description);
+export function json(type: 'array' | 'object', description: string): z.ZodOptional<z.ZodType> {
+  const items = type === 'array' ? { items: { type: 'object' } } : {};
+  return optional(z.unknown()).meta({ description, type, ...items });
 }
 
 /** A string that is not JSON is returned as it is, and so fails whatever check of its shape follows. */

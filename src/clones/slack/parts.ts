@@ -1,10 +1,4 @@
-import {
-  type CallContext,
-  type CloneState,
-  cloneParts,
-  type Operation,
-  type Seeder,
-} from '../../world/define-clone.js';
+import { type CallContext, type CloneState, cloneParts, type Operation } from '../../world/define-clone.js';
 import type { collections } from './collections.js';
 import type { User } from './rows.js';
 
@@ -20,7 +14,6 @@ export interface Actor {
 
 export type Context = CallContext<Declared, Actor>;
 export type SlackOperation = Operation<Declared, Actor>;
-export type SlackSeeder = Seeder<Declared>;
 
 /** What seeding and calls have in common. Only a call delivers events. */
 export type State = CloneState<Declared> & Partial<Pick<Context, 'deliver'>>;

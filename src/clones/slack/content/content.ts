@@ -35,9 +35,9 @@ export function contentArguments(): z.ZodObject<Shape<ContentInput>> {
   return z.object({
     text: text().optional().describe('The message, in Slack mrkdwn. With blocks, the text of its notification'),
     markdown_text: optionalText().describe('The message in standard Markdown, in place of text and blocks'),
-    blocks: json('A list of Block Kit blocks'),
-    attachments: json('A list of attachments'),
-    metadata: json('An object with event_type and event_payload'),
+    blocks: json('array', 'A list of Block Kit blocks'),
+    attachments: json('array', 'A list of attachments'),
+    metadata: json('object', 'An object with event_type and event_payload'),
     link_names: flag(),
     parse: optionalText(),
   });

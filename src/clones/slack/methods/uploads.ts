@@ -75,7 +75,7 @@ export const uploadMethods = [
         channels: list().optional(),
         thread_ts: optionalText(),
         initial_comment: optionalText(),
-        blocks: json('A list of Block Kit blocks, used when there is no initial_comment'),
+        blocks: json('array', 'A list of Block Kit blocks, used when there is no initial_comment'),
         ...appearanceArguments(),
       }),
     handle(input, context) {

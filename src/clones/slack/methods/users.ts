@@ -101,7 +101,7 @@ export const userMethods = [
     input: () =>
       z.object({
         user: optionalText(),
-        profile: json('An object of profile fields'),
+        profile: json('object', 'An object of profile fields'),
         name: optionalText(),
         value: text().optional(),
       }),
