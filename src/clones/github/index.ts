@@ -36,6 +36,7 @@ import { repoListOperations } from './repos/lists.js';
 import { repoOperations } from './repos/operations.js';
 import { repoSeeders } from './repos/seeders.js';
 import { starOperations } from './repos/stars.js';
+import { searchOperations } from './search/operations.js';
 import { previewSeed } from './seeding/notes.js';
 import { seeds } from './seeds/index.js';
 
@@ -63,6 +64,7 @@ export default defineClone({
     ...subIssueOperations,
     ...milestoneOperations,
     ...reactionOperations,
+    ...searchOperations,
   ],
   seeds,
   seeders: [

@@ -2,6 +2,18 @@ import type { Seed } from '../../../world/define-clone.js';
 
 /** Each is imported only when a scenario names it. */
 export const seeds: Record<string, Seed> = {
+  'small-project': {
+    description: 'acme/app with four engineers, two milestones and six issues, two of them not yet triaged',
+    state: async () => (await import('./small-project.js')).smallProject,
+  },
+  'large-backlog': {
+    description: 'acme/app with 250 issues over 500 days, which take several pages to list',
+    state: async () => (await import('./large-backlog.js')).largeBacklog,
+  },
+  'enterprise-repo': {
+    description: 'The acme organization with five repositories, nested teams and an outside collaborator',
+    state: async () => (await import('./enterprise-repo.js')).enterpriseRepo,
+  },
   'stale-issues': {
     description: 'acme/app with four open issues untouched for over 90 days, one labelled keep-open, and recent ones',
     state: async () => (await import('./stale-issues.js')).staleIssues,
