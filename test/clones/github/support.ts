@@ -30,3 +30,14 @@ export async function refused(call, status, words = '') {
 export const numbers = (threads) => threads.map((thread) => thread.number);
 export const names = (records) => records.map((record) => record.name);
 export const logins = (users) => users.map((user) => user.login);
+
+/** acme/app, where each of these users has the role of their name, and signs in with that name as the token. */
+export function withRoles(more = {}, repo = {}) {
+  const roles = { reader: 'read', triager: 'triage', writer: 'write', maintainer: 'maintain' };
+  const collaborators = Object.entries(roles).map(([login, permission]) => ({ login, permission }));
+  return {
+    repos: [{ full_name: 'acme/app', collaborators, ...repo }],
+    tokens: [...Object.keys(roles), 'stranger'].map((user) => ({ token: user, user })),
+    ...more,
+  };
+}

@@ -123,7 +123,8 @@ function knownThread<Row extends Thread>(
 ): Row | undefined {
   const { db } = state;
   const byId = id === undefined ? undefined : table.get(id);
-  const known = number === undefined ? byId : findThread(db, repo.full_name, number);
+  const knownNumber = number ?? (byId?.repo === repo.full_name ? byId.number : undefined);
+  const known = knownNumber === undefined ? undefined : findThread(db, repo.full_name, knownNumber);
   if (known && known !== table.get(known.id)) {
     throw badEntry(
       `#${number} is taken in ${repo.full_name}`,
