@@ -77,7 +77,10 @@ export interface Operation<Declared extends Collections = Collections, Actor = u
   /** The vendor's own name for it: `issues/create`, `chat.postMessage`. */
   name: string;
   summary: string;
-  /** `POST /repos/{owner}/{repo}/issues`. `{name+}` may span slashes. MCP calls are logged under the first route. */
+  /**
+   * `POST /repos/{owner}/{repo}/issues`. `{name+}` may span slashes. MCP calls are logged under the first route.
+   * `GET //files.example.com/{path+}` is for that host alone, which then has no other routes.
+   */
   route: string | string[];
   /** The vendor's MCP tool or tools for it. By default a name is made from `name`; `false` offers no tool. */
   tool?: string | ToolDeclaration | ToolDeclaration[] | false;

@@ -68,7 +68,7 @@ export class Dispatch {
     }
     const malformed = (error: unknown): Reply => this.explain({ kind: 'malformed-body', message: messageOf(error) });
     try {
-      const match = operations.match(method, path);
+      const match = operations.match(method, path, this.request.origin);
       this.operation = match?.operation;
       const sent = (this.definition.readParameters ?? readParameters)(this.request);
       const proceed = (fields: Fields): Awaitable<Reply> =>

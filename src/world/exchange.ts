@@ -30,8 +30,8 @@ export interface ToolCall {
 
 export interface ReplyOptions {
   headers?: Record<string, string>;
-  /** The vendor's reason for refusing. Any status from 400 counts as an error without it. */
-  error?: string;
+  /** The vendor's reason for refusing. Any status from 400 counts as an error without it, unless it is null. */
+  error?: string | null;
 }
 
 /** A clone's answer. An operation may return a plain value instead, which is sent as JSON with status 200. */
@@ -45,7 +45,8 @@ export class Reply {
     options: ReplyOptions = {},
   ) {
     this.headers = { ...options.headers };
-    this.error = options.error ?? (status >= 400 ? `HTTP ${status}` : null);
+    const { error = status >= 400 ? `HTTP ${status}` : null } = options;
+    this.error = error;
   }
 
   static json(status: number, value: unknown, options?: ReplyOptions): Reply {

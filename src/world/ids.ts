@@ -47,6 +47,10 @@ export class Ids {
     return String.fromCharCode(...codes);
   }
 
+  uuid(): string {
+    return [8, 4, 4, 4, 12].map((length) => this.token(length, '0123456789abcdef')).join('-');
+  }
+
   /** A number from 0 up to 1, by the Mulberry32 generator, whose whole state is one integer and so forks freely. */
   random(): number {
     this.state = (this.state + 0x6d2b79f5) | 0;

@@ -48,6 +48,7 @@ export function toolNamesOf(operation: Operation): readonly string[] {
 export class OperationIndex {
   private static readonly built = new WeakMap<CloneDefinition, OperationIndex>();
   private readonly router = new TrieRouter<Operation>();
+  private readonly routedOrigins = new Map<string, string>();
   private readonly byName = new Map<string, Operation>();
   private readonly inputs = new Map<Operation, OperationInput>();
 
@@ -65,7 +66,10 @@ export class OperationIndex {
     // Not `localeCompare`, whose first use costs 8 ms.
     routes.sort((a, b) => Number(a.looseness > b.looseness) - Number(a.looseness < b.looseness));
     for (const { method, template, operation } of routes) {
-      this.router.add(method, template.replace(/\{(\w+)\+\}/g, ':$1{.+}').replace(/\{(\w+)\}/g, ':$1'), operation);
+      const host = /^\/\/([^/]+)/.exec(template)?.[1];
+      if (host) this.routedOrigins.set(`https://${host}`, `/${host}`);
+      const path = host ? template.slice(1) : template;
+      this.router.add(method, path.replace(/\{(\w+)\+\}/g, ':$1{.+}').replace(/\{(\w+)\}/g, ':$1'), operation);
     }
     for (const operation of operations) this.byName.set(operation.name, operation);
   }
@@ -75,9 +79,10 @@ export class OperationIndex {
   }
 
   /** Throws a `URIError` on broken percent-encoding. */
-  match(method: string, path: string): RouteMatch | undefined {
+  match(method: string, path: string, origin = ''): RouteMatch | undefined {
     const trimmed = path.length > 1 && path.endsWith('/') ? path.slice(0, -1) : path;
-    const [found] = this.router.match(method === 'HEAD' ? 'GET' : method, trimmed)[0];
+    const host = this.routedOrigins.get(origin) ?? '';
+    const [found] = this.router.match(method === 'HEAD' ? 'GET' : method, host + trimmed)[0];
     if (!found) return undefined;
     const [operation, encoded] = found;
     const pathParameters: Record<string, string> = {};
