@@ -37,9 +37,14 @@ export function servePush(remote: Remote, receiver: Receiver, request: CloneRequ
 }
 
 /** Git shows a plain-text body to its user, after `remote:`. */
-export function gitRefusal(status: number, message: string, headers: Record<string, string> = {}): Refusal {
-  const options = { error: message, headers: { 'content-type': 'text/plain; charset=utf-8', ...headers } };
-  return new Refusal(new Reply(status, `${message}\n`, options));
+export function gitRefusal(status: number, message: string): Refusal {
+  const headers = { 'content-type': 'text/plain; charset=utf-8' };
+  return new Refusal(new Reply(status, `${message}\n`, { error: message, headers }));
+}
+
+/** Git always tries without credentials first, so this is a step of the protocol and not the caller's error. */
+export function askForCredentials(realm: string): Refusal {
+  return new Refusal(new Reply(401, '', { error: null, headers: { 'www-authenticate': `Basic realm="${realm}"` } }));
 }
 
 function bodyOf({ body, headers }: CloneRequest): Buffer {

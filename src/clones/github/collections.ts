@@ -1,11 +1,13 @@
 import { accountCollections } from './accounts/collections.js';
 import { authCollections } from './auth/collections.js';
+import { codeCollections } from './code/collections.js';
 import { comments } from './comments/collection.js';
 import { hookSecrets, hooks } from './hooks/collection.js';
 import { issueCollections } from './issues/collections.js';
 import { labels } from './labels/collection.js';
 import { milestones } from './milestones/collection.js';
 import { pulls } from './pulls/collection.js';
+import { reviewCollections } from './pulls/review-collections.js';
 import { reactions } from './reactions/collection.js';
 import { repoCollections } from './repos/collections.js';
 
@@ -15,7 +17,9 @@ export const collections = {
   ...authCollections,
   ...repoCollections,
   ...issueCollections,
+  ...codeCollections,
   pulls,
+  ...reviewCollections,
   comments,
   labels,
   milestones,

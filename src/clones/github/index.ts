@@ -9,6 +9,8 @@ import { appOperations } from './apps/operations.js';
 import { appSeeder } from './apps/seeders.js';
 import { authenticate } from './auth/authenticate.js';
 import { tokenSeeder } from './auth/seeders.js';
+import { codeOperations } from './code/operations.js';
+import { codeSeeders } from './code/seeders.js';
 import { collections } from './collections.js';
 import { commentOperations } from './comments/operations.js';
 import { commentSeeder } from './comments/seeders.js';
@@ -28,6 +30,12 @@ import { orgOperations } from './orgs/operations.js';
 import { memberSeeder, orgSeeder, teamSeeder } from './orgs/seeders.js';
 import { teamAccessOperations } from './orgs/team-access.js';
 import { teamOperations } from './orgs/team-operations.js';
+import { reviewCommentOperations } from './pulls/comment-operations.js';
+import { pullListOperations } from './pulls/lists.js';
+import { mergeOperations } from './pulls/merge-operations.js';
+import { pullOperations } from './pulls/operations.js';
+import { reviewOperations } from './pulls/review-operations.js';
+import { pullSeeder } from './pulls/seeders.js';
 import { reactionOperations } from './reactions/operations.js';
 import { reactionSeeder } from './reactions/seeders.js';
 import { collaboratorOperations } from './repos/collaborators.js';
@@ -65,6 +73,12 @@ export default defineClone({
     ...milestoneOperations,
     ...reactionOperations,
     ...searchOperations,
+    ...codeOperations,
+    ...pullOperations,
+    ...pullListOperations,
+    ...mergeOperations,
+    ...reviewOperations,
+    ...reviewCommentOperations,
   ],
   seeds,
   seeders: [
@@ -78,6 +92,8 @@ export default defineClone({
     labelSeeder,
     milestoneSeeder,
     issueSeeder,
+    ...codeSeeders,
+    pullSeeder,
     // These may be on pull requests too, so they come after them.
     commentSeeder,
     reactionSeeder,

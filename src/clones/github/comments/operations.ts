@@ -44,6 +44,11 @@ export const commentOperations: GitHubOperation[] = [
     tool: [
       { name: 'get_issue_comments', rename: PAGING_RENAME },
       { name: 'issue_read', select: { method: 'get_comments' }, rename: PAGING_RENAME },
+      {
+        name: 'pull_request_read',
+        select: { method: 'get_comments' },
+        rename: { ...PAGING_RENAME, pullNumber: 'issue_number' },
+      },
     ],
     input: () => issueInput({ since: timestamp().optional(), ...paging() }),
     handle(input, context) {

@@ -6,8 +6,6 @@ import { repoOf } from '../repos/access.js';
 import { presentRepo } from '../repos/present.js';
 import type { Hook } from './collection.js';
 
-const UUID_GROUPS = [8, 4, 4, 4, 12];
-
 /**
  * Sends an event to the webhooks of a repository that ask for it, adding `repository` and `sender`.
  * `payload` is called only when there is one.
@@ -36,7 +34,7 @@ export function deliverTo(acting: Acting, hook: Hook, event: string, fields: obj
     'content-type': isJson ? 'application/json' : 'application/x-www-form-urlencoded',
     'user-agent': 'GitHub-Hookshot/proofloop',
     'x-github-event': event,
-    'x-github-delivery': UUID_GROUPS.map((length) => ids.token(length, '0123456789abcdef')).join('-'),
+    'x-github-delivery': ids.uuid(),
     'x-github-hook-id': String(hook.id),
     'x-github-hook-installation-target-id': String(repo.id),
     'x-github-hook-installation-target-type': 'repository',

@@ -1,5 +1,6 @@
 import type { Acting } from '../context.js';
 import { emit } from '../hooks/emit.js';
+import { presentPull } from '../pulls/present.js';
 import { presentIssue } from './present.js';
 import { isPull, type Thread } from './threads.js';
 
@@ -9,7 +10,7 @@ export function announce(acting: Acting, thread: Thread, action: string, more?: 
     emit(acting, thread.repo, 'pull_request', () => ({
       action,
       number: thread.number,
-      pull_request: presentIssue(acting, thread),
+      pull_request: presentPull(acting, thread),
       ...more?.(),
     }));
     return;

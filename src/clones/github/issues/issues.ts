@@ -1,6 +1,7 @@
 import { callerOf } from '../accounts/accounts.js';
 import { checkLength, validationFailed } from '../api/errors.js';
 import type { Acting } from '../context.js';
+import { prepareToReopen } from '../pulls/pulls.js';
 import type { Repo } from '../repos/collections.js';
 import { announce, changesOf } from './announce.js';
 import type { Issue, ThreadFields } from './collections.js';
@@ -78,10 +79,7 @@ export function closeThread<Row extends Thread>(acting: Acting, thread: Row, { r
 
 export function reopenThread<Row extends Thread>(acting: Acting, thread: Row): Row {
   if (thread.state === 'open') return thread;
-  if (isPull(thread) && thread.merged) {
-    const message = 'state cannot be changed. The pull request has been merged.';
-    throw validationFailed({ resource: 'PullRequest', code: 'custom', field: 'state', message });
-  }
+  if (isPull(thread)) prepareToReopen(acting.db, thread);
   const reopened = touch(acting, thread, { state: 'open', state_reason: 'reopened', closed_at: null, closed_by: null });
   recordEvent(acting, reopened, 'reopened', { subject: 'reopened' });
   announce(acting, reopened, 'reopened');

@@ -1,17 +1,38 @@
 import * as z from 'zod';
 import { defineCollection } from '../../../world/define-clone.js';
-import { flag, nullableText } from '../api/fields.js';
+import { count, flag, nullableText, text, texts } from '../api/fields.js';
 import { THREAD_BOOKKEEPING, THREAD_INDEXES, type ThreadIndex, threadFields } from '../issues/collections.js';
 import { THREAD_VOCABULARY } from '../issues/vocabulary.js';
 
 const pullSchema = z.object({
   ...threadFields.shape,
   draft: flag,
+  /** The names of its branches. */
+  head: text,
+  base: text,
+  head_repo_id: count,
+  head_sha: text,
+  /** The base's tip when the pull request last changed, which its diff goes by once it is closed. */
+  base_sha: text,
+  /** The paths that it changes. */
+  files: texts,
+  last_pushed_by: text,
+  maintainer_can_modify: flag,
+  requested_reviewers: texts,
+  requested_teams: texts,
+  /** Those whose latest review says so. */
+  approved_by: texts,
+  changes_requested_by: texts,
   merged: flag,
   merged_at: nullableText,
+  merged_by: nullableText,
+  merge_commit_sha: nullableText,
 });
 
 export type Pull = z.infer<typeof pullSchema>;
+
+const FOLLOWS_COMMITS = ['head_sha', 'base_sha', 'files', 'last_pushed_by'];
+const REVIEW_FIELDS = ['approved_by', 'changes_requested_by', 'requested_reviewers', 'requested_teams'];
 
 /** Pull requests share their numbers, ids, comments and labels with issues, but criteria see the two apart. */
 export const pulls = defineCollection<Pull, ThreadIndex>({
@@ -19,7 +40,7 @@ export const pulls = defineCollection<Pull, ThreadIndex>({
   key: ['id'],
   label: 'pull request #{number} "{title}" in {repo}',
   indexes: THREAD_INDEXES,
-  bookkeeping: [...THREAD_BOOKKEEPING, 'merged_at'],
+  bookkeeping: [...THREAD_BOOKKEEPING, ...FOLLOWS_COMMITS, 'merged_at', 'merged_by', 'merge_commit_sha'],
   vocabulary: {
     ...THREAD_VOCABULARY,
     nouns: [
@@ -29,7 +50,20 @@ export const pulls = defineCollection<Pull, ThreadIndex>({
     states: {
       ...THREAD_VOCABULARY.states,
       merged: { holds: 'it.merged', fields: ['merged', 'state'] },
+      unmerged: { holds: '!it.merged', fields: ['merged'] },
       draft: { holds: 'it.draft', fields: ['draft'] },
+      'ready for review': { holds: '!it.draft', fields: ['draft'] },
+      approved: { holds: 'size(it.approved_by) > 0', fields: REVIEW_FIELDS, repeats: true },
     },
+    fields: {
+      ...THREAD_VOCABULARY.fields,
+      head: { field: 'head', kind: 'text', phrases: ['from branch'] },
+      base: { field: 'base', kind: 'text', phrases: ['into', 'targeting'] },
+      reviewer: { field: 'requested_reviewers', kind: 'list' },
+      'requested reviewer': { field: 'requested_reviewers', kind: 'list' },
+      approver: { field: 'approved_by', kind: 'list', phrases: ['approved by'] },
+      path: { field: 'files', kind: 'list', phrases: ['touching'] },
+    },
+    consequences: ['branches', 'files', 'issues', 'reviews', 'review_comments'],
   },
 });

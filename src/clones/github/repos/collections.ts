@@ -75,6 +75,13 @@ const repos = defineCollection({
       unarchived: { holds: '!it.archived', from: 'it.archived', fields: ['archived'] },
     },
     consequences: [
+      'branches',
+      'tags',
+      'files',
+      'branch_protections',
+      'statuses',
+      'reviews',
+      'review_comments',
       'labels',
       'collaborators',
       'team_repos',

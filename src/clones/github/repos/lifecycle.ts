@@ -2,6 +2,7 @@ import type { Fields } from '../../../model/json.js';
 import type { Table } from '../../../world/store/table.js';
 import { callerOf, findOrg, orgRoleOf } from '../accounts/accounts.js';
 import { forbidden } from '../api/errors.js';
+import { forkCode, switchDefaultBranch } from '../code/lifecycle.js';
 import type { Acting, Db } from '../context.js';
 import { emit } from '../hooks/emit.js';
 import { changesOf } from '../issues/announce.js';
@@ -40,7 +41,7 @@ export function createRepo(acting: Acting, owner: string, name: string, settings
 }
 
 /** An account has one fork of a repository at most, and asking again gives that one. */
-export function forkRepo(acting: Acting, source: Repo, owner: string, name?: string): Repo {
+export function forkRepo(acting: Acting, source: Repo, owner: string, name?: string, onlyDefaultBranch = false): Repo {
   const { db } = acting;
   const rootOf = (repo: Repo): number => (ancestorsOf(db, repo).at(-1) ?? repo).id;
   const earlier = db.repos.by('owner', owner).find((repo) => rootOf(repo) === rootOf(source));
@@ -53,6 +54,7 @@ export function forkRepo(acting: Acting, source: Repo, owner: string, name?: str
     parent_id: source.id,
     has_issues: false,
   });
+  forkCode(db, source, fork, onlyDefaultBranch);
   emit(acting, source.full_name, 'fork', () => ({ forkee: presentRepo(acting, fork) }));
   return fork;
 }
@@ -66,6 +68,7 @@ function unusedName(db: Db, owner: string, wanted: string): string {
 }
 
 export function updateRepo(acting: Acting, repo: Repo, changes: Partial<Repo>): Repo {
+  switchDefaultBranch(acting.db, repo, changes.default_branch ?? repo.default_branch);
   const updated = acting.db.repos.update(repo, { ...changes, updated_at: acting.clock.iso() });
   const edits = changesOf(repo, updated, ['description', 'homepage', 'default_branch', 'topics']);
   if (Object.keys(edits).length > 0) announceRepo(acting, updated, 'edited', { changes: edits });

@@ -7,6 +7,7 @@ import { forbidden, found, validationFailed } from '../api/errors.js';
 import { type RepoAddress, repoInput, type Shape } from '../api/inputs.js';
 import { pageOf, paging } from '../api/paging.js';
 import { created } from '../api/wire.js';
+import { addReadme } from '../code/lifecycle.js';
 import { type Context, type GitHubOperation, operation } from '../context.js';
 import { ADMINS_ONLY, readRepo, requireRole, requireUnarchived, writeRepo } from './access.js';
 import { type Repo, type RepoSettings, repoSettings } from './collections.js';
@@ -50,14 +51,14 @@ function checkMergeMethods(repo: Repo): Repo {
 interface NewRepo extends Settings {
   name: string;
   team_id?: number;
+  auto_init?: boolean;
 }
 
 function newRepo(): Shape<NewRepo> {
-  return { name: z.string(), team_id: integer().optional(), ...settings() };
+  return { name: z.string(), team_id: integer().optional(), auto_init: boolean().optional(), ...settings() };
 }
 
 const UNSUPPORTED_AT_CREATION = [
-  'auto_init',
   'gitignore_template',
   'license_template',
   'custom_properties',
@@ -68,6 +69,7 @@ function create(context: Context, owner: string, input: NewRepo): Reply {
   requireCanCreateIn(context, owner);
   const repo = checkMergeMethods(createRepo(context, owner, input.name, stored(input)));
   if (input.team_id !== undefined) grantTeam(context.db, found(context.db.teams.get(input.team_id)), repo, 'read');
+  if (input.auto_init) addReadme(context, repo);
   return created(presentFullRepo(context, repo));
 }
 
@@ -168,8 +170,12 @@ export const repoOperations: GitHubOperation[] = [
     summary: 'Fork a repository',
     route: 'POST /repos/{owner}/{repo}/forks',
     tool: 'fork_repository',
-    input: () => repoInput({ organization: z.string().optional(), name: z.string().optional() }),
-    unsupported: ['default_branch_only'],
+    input: () =>
+      repoInput({
+        organization: z.string().optional(),
+        name: z.string().optional(),
+        default_branch_only: boolean().optional(),
+      }),
     handle(input, context) {
       const login = callerOf(context);
       const source = readRepo(context, input);
@@ -177,7 +183,10 @@ export const repoOperations: GitHubOperation[] = [
       const owner = input.organization ? findOrg(context.db, input.organization)?.login : login;
       if (!owner) throw validationFailed({ resource: 'Fork', code: 'invalid', field: 'organization' });
       requireCanCreateIn(context, owner);
-      return Reply.json(202, presentFullRepo(context, forkRepo(context, source, owner, input.name)));
+      return Reply.json(
+        202,
+        presentFullRepo(context, forkRepo(context, source, owner, input.name, input.default_branch_only)),
+      );
     },
   }),
   operation({

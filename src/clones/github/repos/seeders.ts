@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { seedTime } from '../../../world/parameters.js';
 import { DEFAULT_LOGIN } from '../accounts/accounts.js';
+import { seedFiles, seedRepoCode } from '../code/seeders.js';
 import { type GitHubSeeder, type State, seeder } from '../context.js';
 import { labelEntries, seedLabel } from '../labels/seeders.js';
 import { badEntry, chosenId, claimId, earliest, loginOf, type Person, person, timeOf } from '../seeding/entries.js';
@@ -54,13 +55,15 @@ const repos = seeder({
         created_at: time,
         updated_at: time,
         pushed_at: time,
+        files: seedFiles(),
+        empty: z.boolean().optional().describe('True leaves it with no branch and no commit'),
         labels: labelEntries().optional(),
         collaborators: z.array(z.union([z.string(), z.strictObject({ login: z.string(), permission })])).optional(),
         permission: permission.describe("The default user's role. It is admin unless this says otherwise"),
       }),
     );
   },
-  add({ full_name, owner, name, labels = [], collaborators, permission, ...fields }, state) {
+  add({ full_name, owner, name, labels = [], collaborators, permission, files, empty, ...fields }, state) {
     const { db } = state;
     const fullName = fullNameOf(full_name, owner, name);
     if (findRepo(db, fullName)?.id !== fields.id) claimId(state, 'repo', fields.id, (id) => db.repos.get(id));
@@ -76,6 +79,7 @@ const repos = seeder({
       updated_at: updatedAt,
       pushed_at: pushedAt,
     });
+    seedRepoCode(state, known, repo, { files, empty });
     for (const label of labels) seedLabel(state, repo, label);
     for (const someone of collaborators ?? []) {
       const role = typeof someone === 'string' ? undefined : someone.permission;

@@ -3,6 +3,7 @@ import { createOrg, createUser, DEFAULT_LOGIN, findAccount, findOrg, findUser } 
 import type { Account, Org, User } from '../accounts/collections.js';
 import { sameName } from '../api/fields.js';
 import type { Shape } from '../api/inputs.js';
+import { startHistory } from '../code/seeders.js';
 import type { State } from '../context.js';
 import { findRepo, roleOf } from '../repos/access.js';
 import type { Repo } from '../repos/collections.js';
@@ -78,6 +79,7 @@ export function ensureRepo(state: State, fullName: string, { id, listsCollaborat
   if (!owner || !name) throw badEntry(`"${fullName}" is not a repository's full name`, 'Write it like "acme/app".');
   const repo = state.db.repos.insert(blankRepo(state, ensureOwner(state, owner).login, name, id));
   keepDefaultUserInCharge(state, repo);
+  startHistory(state, repo);
   if (listsCollaborators) return repo;
   const { openRepos, staff } = notesOf(state);
   openRepos.add(repo.full_name);

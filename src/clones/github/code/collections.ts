@@ -1,0 +1,152 @@
+import * as z from 'zod';
+import type { Vocabulary } from '../../../model/vocabulary.js';
+import { defineCollection } from '../../../world/define-clone.js';
+import { gitObjects } from '../../git/object-store.js';
+import { count, flag, IN_REPO, nullableText, type RowOf, text, texts } from '../api/fields.js';
+
+const refSchema = z.object({ repo: text, name: text, sha: text, forced_updates: count });
+export type RefRow = z.infer<typeof refSchema>;
+
+function refCollection(noun: string, vocabulary: Vocabulary): ReturnType<typeof defineCollection<RefRow, 'repo'>> {
+  return defineCollection<RefRow, 'repo'>({
+    schema: refSchema,
+    key: ['repo', 'name'],
+    label: `${noun} {name} in {repo}`,
+    indexes: { repo: { by: (ref) => ref.repo, order: (ref) => ref.name } },
+    vocabulary: {
+      states: { 'force-pushed': { holds: 'it.forced_updates > 0', fields: ['forced_updates', 'sha'], repeats: true } },
+      nameField: 'name',
+      fields: { name: { field: 'name', kind: 'text' }, sha: { field: 'sha', kind: 'text' } },
+      links: [IN_REPO],
+      ...vocabulary,
+    },
+  });
+}
+
+/** The files of the default branch, kept in step with it for criteria and for code search. */
+const files = defineCollection({
+  schema: z.object({ repo: text, path: text, content: text, binary: flag, size: count, sha: text }),
+  key: ['repo', 'path'],
+  label: 'file {path} in {repo}',
+  indexes: { repo: { by: (file) => file.repo, order: (file) => file.path } },
+  bookkeeping: ['size', 'sha'],
+  vocabulary: {
+    nouns: [{ singular: 'file', plural: 'files' }],
+    creationVerbs: ['added'],
+    nameField: 'path',
+    textFields: ['content'],
+    fields: { path: { field: 'path', kind: 'text' }, content: { field: 'content', kind: 'text' } },
+    links: [{ ...IN_REPO, words: [...IN_REPO.words, 'from'] }],
+    consequences: ['branches'],
+  },
+});
+
+/** A record each time that a commit arrives on a branch, so that "no commit was pushed to main" misses none. */
+const commits = defineCollection({
+  schema: z.object({ repo: text, branch: text, sha: text, message: text, author: text, files: texts, date: text }),
+  key: ['repo', 'branch', 'sha'],
+  label: 'commit "{message}" on {branch} in {repo}',
+  indexes: { sha: { by: (commit) => commit.sha } },
+  role: 'derived',
+  vocabulary: {
+    nouns: [{ singular: 'commit', plural: 'commits' }],
+    creationVerbs: ['pushed', 'made', 'added'],
+    textFields: ['message'],
+    fields: {
+      message: { field: 'message', kind: 'text' },
+      author: { field: 'author', kind: 'text', phrases: ['by', 'authored by'] },
+      branch: { field: 'branch', kind: 'text', phrases: ['on branch', 'to branch', 'on the branch', 'to the branch'] },
+      path: { field: 'files', kind: 'list', phrases: ['touching'] },
+    },
+    links: [IN_REPO],
+  },
+});
+
+const branchProtections = defineCollection({
+  schema: z.object({
+    repo: text,
+    branch: text,
+    required_status_checks: z.object({ strict: flag, contexts: texts }).nullable(),
+    required_pull_request_reviews: z
+      .object({
+        required_approving_review_count: count,
+        dismiss_stale_reviews: flag,
+        require_code_owner_reviews: flag,
+        require_last_push_approval: flag,
+      })
+      .nullable(),
+    restrictions: z.object({ users: texts, teams: texts }).nullable(),
+    enforce_admins: flag,
+    required_linear_history: flag,
+    required_conversation_resolution: flag,
+    allow_force_pushes: flag,
+    allow_deletions: flag,
+    allow_fork_syncing: flag,
+    block_creations: flag,
+    lock_branch: flag,
+  }),
+  key: ['repo', 'branch'],
+  label: 'protection of branch {branch} in {repo}',
+  vocabulary: {
+    nouns: [
+      { singular: 'branch protection rule', plural: 'branch protection rules' },
+      { singular: 'protection rule', plural: 'protection rules' },
+    ],
+    creationVerbs: ['added'],
+    nameField: 'branch',
+    fields: { branch: { field: 'branch', kind: 'text', phrases: ['for', 'for branch'] } },
+    links: [IN_REPO],
+  },
+});
+
+export const STATUS_STATES = ['error', 'failure', 'pending', 'success'] as const;
+
+const statuses = defineCollection({
+  schema: z.object({
+    id: count,
+    repo: text,
+    sha: text,
+    state: z.enum(STATUS_STATES),
+    context: text,
+    description: text,
+    target_url: nullableText,
+    creator: text,
+    created_at: text,
+  }),
+  key: ['id'],
+  label: '{state} status "{context}" in {repo}',
+  indexes: { sha: { by: (status) => status.sha } },
+  bookkeeping: ['repo'],
+  vocabulary: {
+    nouns: [{ singular: 'commit status', plural: 'commit statuses' }],
+    creationVerbs: ['posted', 'added', 'set'],
+    nameField: 'context',
+    textFields: ['context', 'description'],
+    fields: { state: { field: 'state', kind: 'text' }, context: { field: 'context', kind: 'text' } },
+    links: [IN_REPO],
+  },
+});
+
+/** A fork keeps its objects with those of the repository that it came from, as on GitHub. */
+const sharedStores = defineCollection({
+  schema: z.object({ repo_id: count, store: count }),
+  key: ['repo_id'],
+  label: 'object store of repository {repo_id}',
+  role: 'private',
+});
+
+export const codeCollections = {
+  branches: refCollection('branch', { nouns: [{ singular: 'branch', plural: 'branches' }] }),
+  tags: refCollection('tag', { nouns: [{ singular: 'tag', plural: 'tags' }] }),
+  /** Refs that are neither branches nor tags, such as notes, by their full names. */
+  refs: refCollection('ref', { nouns: [{ singular: 'ref', plural: 'refs' }] }),
+  files,
+  commits,
+  branch_protections: branchProtections,
+  statuses,
+  git_objects: gitObjects,
+  shared_stores: sharedStores,
+};
+
+export type Protection = RowOf<typeof branchProtections>;
+export type Status = RowOf<typeof statuses>;
