@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { idsOf, refused, startStripe, T0 } from './support.js';
+import { eventTypes, idsOf, refused, startStripe, T0 } from './support.js';
 
 const STATE = {
   customers: [{ id: 'cus_1', email: 'ada@example.com' }],
@@ -26,7 +26,7 @@ async function shop() {
 
 describe('checkout sessions', () => {
   it('take a payment when the customer completes them', async () => {
-    const { stripe, send, open, complete, rows } = await shop();
+    const { stripe, send, open, complete } = await shop();
     const sticker = {
       quantity: 1,
       price_data: { currency: 'usd', unit_amount: 600, product_data: { name: 'Sticker' } },
@@ -59,7 +59,7 @@ describe('checkout sessions', () => {
       payment_intent: { amount_received: 2700, metadata: { order: '7' } },
       line_items: { data: [{}, { price: { product: { name: 'Sticker' } } }] },
     });
-    expect(rows('events').at(-1).type).toBe('checkout.session.completed');
+    expect((await eventTypes(stripe)).at(-1)).toBe('checkout.session.completed');
     expect(idsOf(await stripe.checkout.sessions.list({ customer_details: { email: 'guest@example.com' } }))).toEqual([
       id,
     ]);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { customerWithCard, idsOf, pay, refused, startStripe } from './support.js';
+import { customerWithCard, eventTypes, idsOf, pay, refused, startStripe } from './support.js';
 
 const CARD = { number: '4242 4242 4242 4242', exp_month: 4, exp_year: 2030, cvc: '123' };
 
@@ -134,7 +134,7 @@ describe('payment intents', () => {
     const error = await refused(pay(stripe, 900, { payment_method }), { type: 'StripeCardError', code, decline_code });
     expect(error.payment_intent).toMatchObject({ status: 'requires_payment_method', last_payment_error: { code } });
     expect(rows('charges')).toMatchObject([{ id: error.charge, status: 'failed', failure_code: code }]);
-    expect(rows('events').map(({ type }) => type)).toEqual([
+    expect(await eventTypes(stripe)).toEqual([
       'payment_intent.created',
       'charge.failed',
       'payment_intent.payment_failed',

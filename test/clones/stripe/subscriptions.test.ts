@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { customerWithCard, DAY, HOUR, idsOf, refused, startStripe, T0 } from './support.js';
+import { customerWithCard, DAY, eventTypes, HOUR, idsOf, refused, startStripe, T0 } from './support.js';
 
 const price = (id, unit_amount, interval = 'month', more = {}) => ({
   id,
@@ -286,11 +286,11 @@ describe('under a test clock', () => {
   });
 
   it('warns once before a trial ends, and then bills', async () => {
-    const { subscription, advance, invoices, current, rows } = await subscribed({ trial_period_days: 14 });
+    const { stripe, subscription, advance, invoices, current } = await subscribed({ trial_period_days: 14 });
     expect(subscription).toMatchObject({ status: 'trialing', trial_end: T0 + 14 * DAY });
     await advance(T0 + 12 * DAY);
     await advance(T0 + 15 * DAY);
-    expect(rows('events').filter(({ type }) => type.endsWith('trial_will_end'))).toHaveLength(1);
+    expect((await eventTypes(stripe)).filter((type) => type.endsWith('trial_will_end'))).toHaveLength(1);
     expect([(await current()).status, await invoices()]).toEqual(['active', ['paid 0', 'paid 3100']]);
   });
 

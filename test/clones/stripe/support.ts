@@ -73,3 +73,8 @@ export function pay(stripe, amount, more = {}) {
 export function customerWithCard(stripe, card = 'pm_card_visa', more = {}) {
   return stripe.customers.create({ payment_method: card, invoice_settings: { default_payment_method: card }, ...more });
 }
+
+/** Oldest first. */
+export async function eventTypes(stripe) {
+  return (await stripe.events.list({ limit: 100 })).data.map(({ type }) => type).reverse();
+}

@@ -72,21 +72,19 @@ function shortened(type: string, value: object): object {
   return { ...value, data: data.slice(0, EMBEDDED_LIST_LENGTH), has_more: hasMore, total_count: data.length };
 }
 
-function presentEvent(
-  { id, created, type, details }: Event,
-  version: string | undefined,
-): Omit<Wire<Stripe.EventBase>, 'data'> & Fields {
-  const object = present(details.object, version);
-  const { object: _, ...previous } = present({ ...details.previous, object: object.object }, version);
+function presentEvent(event: Event, version: string | undefined): Omit<Wire<Stripe.EventBase>, 'data'> & Fields {
+  const { id, created, type } = event;
+  const object = present(event.record, version);
+  const { object: _, ...previous } = present({ ...event.previous, object: object.object }, version);
   return {
     id,
     object: 'event',
     api_version: version ?? API_VERSION,
     created,
-    data: details.previous ? { object, previous_attributes: previous } : { object },
+    data: event.previous ? { object, previous_attributes: previous } : { object },
     livemode: false,
-    pending_webhooks: details.deliveries,
-    request: { id: details.call?.requestId ?? null, idempotency_key: details.call?.idempotencyKey ?? null },
+    pending_webhooks: event.deliveries,
+    request: { id: event.requestId, idempotency_key: event.idempotencyKey },
     type,
   };
 }

@@ -196,7 +196,10 @@ export const collections = {
     label: 'billing portal session {id} for {customer}',
   }),
   test_clocks: objects<Records.TestClock>('test_clocks', { label: 'test clock {id}' }),
-  events: objects<Records.Event>('events', { label: 'event {type}', role: 'derived' }, ['type', 'object_id']),
+  // Private, since an event would put a second copy of each written record in the evidence.
+  events: objects<Records.Event>('events', { label: 'event {type}', role: 'private' }, ['type'], {
+    record: (row) => row.record.id,
+  }),
   webhook_endpoints: objects<Records.WebhookEndpoint>('webhook_endpoints', { label: 'webhook endpoint {url}' }),
   card_tokens: objects<Records.Token>('card_tokens', { label: 'token {id}', role: 'private' }),
   accounts: machinery<Records.Account>('id'),

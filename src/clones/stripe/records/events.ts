@@ -12,16 +12,17 @@ export function emit(books: Books, type: EventType, object: { id: string }, prev
   // A seed's older history has left Stripe's event log.
   if (books.isSeed && books.now < books.clock.seconds() - RETENTION_SECONDS) return;
   const listeners = deliver ? db.webhook_endpoints.all().filter((endpoint) => listensFor(endpoint, type)) : [];
-  const summary = {
+  const event = db.events.insert({
     id: `evt_${books.ids.token(24)}`,
     object: 'event',
     created: books.isSeed ? books.now : books.clock.seconds(),
-    object_id: object.id,
     type,
-  };
-  // Not enumerable, so the evidence does not hold a second copy of every record that is written.
-  const value: Event['details'] = { object, previous, call, deliveries: listeners.length };
-  const event = db.events.insert(Object.defineProperty(summary, 'details', { value }) as Event);
+    record: object,
+    previous: previous ?? null,
+    requestId: call?.requestId ?? null,
+    idempotencyKey: call?.idempotencyKey ?? null,
+    deliveries: listeners.length,
+  });
   for (const endpoint of listeners) deliver?.(signedDelivery(endpoint, event));
 }
 

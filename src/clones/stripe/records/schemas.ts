@@ -219,7 +219,6 @@ const FIELDS: Record<string, FieldNames> = {
     numbers: 'created deletes_after frozen_time',
     others: 'status_details',
   },
-  events: { texts: 'object_id type', numbers: 'created' },
   webhook_endpoints: {
     texts: 'api_version application description secret url',
     numbers: 'created',

@@ -152,14 +152,12 @@ export interface Event {
   id: string;
   object: 'event';
   created: number;
-  object_id: string;
   type: EventType;
-  details: {
-    object: object;
-    previous: object | undefined;
-    call: { requestId: string; idempotencyKey: string | null } | undefined;
-    deliveries: number;
-  };
+  record: { id: string };
+  previous: object | null;
+  requestId: string | null;
+  idempotencyKey: string | null;
+  deliveries: number;
 }
 export type EventType = Stripe.Event.Type;
 export interface WebhookEndpoint extends Wire<Stripe.WebhookEndpoint> {

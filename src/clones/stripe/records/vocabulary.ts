@@ -349,7 +349,6 @@ export const VOCABULARY: Record<string, Vocabulary> = {
   payment_links: { nouns: nouns('payment link'), states: ARCHIVABLE, mentions: ids('plink') },
   billing_portal_sessions: { nouns: nouns('billing portal session', 'portal session'), links: [CUSTOMER] },
   test_clocks: { nouns: nouns('test clock'), nameField: 'name', mentions: ids('clock') },
-  events: { nouns: nouns('stripe event'), nameField: 'type', mentions: ids('evt'), fields: { type: text('type') } },
   webhook_endpoints: {
     nouns: nouns('webhook endpoint'),
     states: { enabled: status('enabled'), disabled: status('disabled') },
