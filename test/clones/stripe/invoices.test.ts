@@ -38,6 +38,10 @@ describe('drafts', () => {
       discounts: [{ coupon: 'TEN' }],
     });
     expect(invoice).toMatchObject({ subtotal: 3000, total: 2700 });
+    const { total_discount_amounts } = await stripe.invoices.retrieve(invoice.id, {
+      expand: ['total_discount_amounts.discount'],
+    });
+    expect(total_discount_amounts).toMatchObject([{ amount: 300, discount: { source: { coupon: 'TEN' } } }]);
     expect((await stripe.invoiceItems.retrieve(item.id)).invoice).toBe(invoice.id);
     await refused(stripe.invoices.createPreview({ customer: 'cus_1' }), { code: 'invoice_upcoming_none' });
   });

@@ -44,6 +44,15 @@ describe('Seed State', () => {
     expect(rows('disputes')).toMatchObject([{ id: 'du_1', reason: 'duplicate' }]);
   });
 
+  it('saves the card that a customer names, with the details that its own entry gives', async () => {
+    const { stripe } = await startStripe({
+      customers: [{ id: 'cus_1', invoice_settings: { default_payment_method: 'pm_1' } }],
+      payment_methods: [{ id: 'pm_1', customer: 'cus_1', card: { last4: '1881' } }],
+    });
+    const customer = await stripe.customers.retrieve('cus_1', { expand: ['invoice_settings.default_payment_method'] });
+    expect(customer.invoice_settings.default_payment_method).toMatchObject({ id: 'pm_1', card: { last4: '1881' } });
+  });
+
   it('joins a payment intent to the charge that it names', async () => {
     const { rows } = await startStripe({
       charges: [{ id: 'ch_1', amount: 2000 }],
@@ -143,7 +152,8 @@ describe('Seed State', () => {
     [{ charges: [{ id: 'ch_1' }] }, /stripe\.charges\[0\]: a new record needs "amount"/],
     [{ charges: [{ amount: 900, ammount: 1 }] }, /ammount/],
     [{ charges: [{ amount: 900, created: 'yesterday' }] }, /"yesterday" is not a time/],
-    [{ charges: [{ amount: 900, payment_method: 'pm_none' }] }, /neither a seeded payment method nor a test card/],
+    [{ charges: [{ amount: 900, payment_method: 'pm_card_none' }] }, /is not a test card/],
+    [{ prices: [{ unit_amount: 1, type: 'recurring' }] }, /disagree/],
     [{ charges: [{ amount: 900, payment_method: 'pm_card_avsFail' }] }, /pm_card_avsFail/],
     [
       {

@@ -220,6 +220,12 @@ describe('ending', () => {
     expect(await invoices()).toEqual(['paid 3100', 'paid -2100']);
   });
 
+  it('credits only what was paid, when a coupon has since run out', async () => {
+    const { stripe, id, pending } = await subscribed({ discounts: [{ coupon: 'ONCE' }] });
+    await stripe.subscriptions.cancel(id, { prorate: true });
+    expect(await pending()).toEqual([-1550]);
+  });
+
   it('drops its pending prorations', async () => {
     const { stripe, id, item, pending } = await subscribed();
     await stripe.subscriptionItems.update(item, { quantity: 2 });

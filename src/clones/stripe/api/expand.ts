@@ -19,6 +19,7 @@ const REFERENCES: Record<string, Kind> = {
   customer_balance_transaction: 'customer_balance_transactions',
   default_payment_method: 'payment_methods',
   default_price: 'prices',
+  discount: 'discounts',
   discounts: 'discounts',
   failure_balance_transaction: 'balance_transactions',
   invoice: 'invoices',
@@ -40,7 +41,7 @@ const LEDGER_SOURCES: Kind[] = ['charges', 'refunds', 'disputes', 'payouts'];
 
 /** What Stripe can expand and this clone does not keep. */
 const UNKEPT =
-  /^(breakdown|cash_balance|configuration|currency_options|destination|external_accounts|invoice_credit_balance|latest_attempt|rule|tax|tax_code|taxes)$/;
+  /^(amount_details|breakdown|cash_balance|configuration|currency_options|destination|external_accounts|instant_available|invoice_credit_balance|latest_attempt|rule|tax|tax_code|taxes)$/;
 /** What Stripe would include if there were any, which here there never is. */
 const ALWAYS_ABSENT = /^(transfer|total_tax_amounts|discount|discounts|tiers|applies_to)$/;
 

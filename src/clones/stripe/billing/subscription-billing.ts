@@ -70,9 +70,10 @@ export function prorate(
   const all = subscription.items.data;
   const whole = all.map(({ price, quantity }) => ({ price, amount: amountFor(price, quantity) }));
   // Prorations are not discounted on the invoice, so they start from the discounted price.
+  const holder = (kind === 'Unused' && invoiceFor(books, subscription)) || subscription;
   const reductions = reductionsOf(
     whole,
-    discountsOf(books, subscription).map(({ coupon }) => coupon),
+    discountsOf(books, holder).map(({ coupon }) => coupon),
   );
   const customer = find(books, 'customers', subscription.customer);
   for (const [position, item] of all.entries()) {
@@ -83,6 +84,18 @@ export function prorate(
     const billable = billableOf(item, span, kind === 'Unused' ? -amount : amount, description);
     createInvoiceItem(books, customer, { ...billable, proration: true });
   }
+}
+
+/** The invoice that billed these very items. In flexible mode a credit is of what was paid, whatever has changed since. */
+function invoiceFor(books: Books, { id, billing_mode, items }: Subscription): Invoice | undefined {
+  if (billing_mode.type !== 'flexible') return undefined;
+  const invoices = books.db.invoices.by('subscription', id).reversed();
+  const latest = invoices.find(({ lines }) => lines.data.some((line) => line.type === 'subscription'));
+  const isBilled = ({ price, quantity }: SubscriptionItem): boolean | undefined =>
+    latest?.lines.data.some(
+      (line) => line.type === 'subscription' && line.price?.id === price.id && line.quantity === quantity,
+    );
+  return items.data.every(isBilled) ? latest : undefined;
 }
 
 function periodCharges(books: Books, subscription: Subscription): Billable[] {

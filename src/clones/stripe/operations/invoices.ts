@@ -75,7 +75,10 @@ function update(books: Books, invoice: Invoice, input: Terms): Invoice {
   const fixed = DRAFT_ONLY.find((name) => name in input);
   if (fixed) checkDraft(invoice, fixed);
   const { collection_method: method = invoice.collection_method, auto_advance } = input;
-  checkCollection(books, find(books, 'customers', invoice.customer), method, input, invoice.due_date !== null);
+  // A deleted customer's invoices can still be annotated.
+  if (Object.keys(input).some((name) => name !== 'metadata')) {
+    checkCollection(books, find(books, 'customers', invoice.customer), method, input, invoice.due_date !== null);
+  }
   const changes: Partial<Omit<Invoice, 'metadata'>> = {
     due_date: method === 'send_invoice' ? dueDateOf(books, input) : null,
   };

@@ -247,7 +247,8 @@ export const VOCABULARY: Record<string, Vocabulary> = {
       incomplete: status('incomplete'),
       unpaid: status('unpaid'),
       ...words(['past due', 'past_due'], status('past_due')),
-      ...words(CANCELED, status('canceled', 'ended_at', ...CANCEL_FIELDS)),
+      // Canceling one whose first payment never came makes it `incomplete_expired`.
+      ...words(CANCELED, { holds: 'it.ended_at != null', fields: ['status', 'ended_at', ...CANCEL_FIELDS] }),
       ...words(['set to cancel', 'scheduled to cancel', 'canceling', 'cancelling'], {
         holds: 'it.cancel_at != null && it.status != "canceled"',
         fields: CANCEL_FIELDS,

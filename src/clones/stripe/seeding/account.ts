@@ -45,18 +45,23 @@ export function testCard(books: Books, id = 'pm_card_visa'): CardDetails {
   const card = cardNamed(id, 'pm_card_');
   if (card) return detailsOf(books, card);
   throw new InputError({
-    cause: `"${id}" is neither a seeded payment method nor a test card`,
-    remedy:
-      'List it under payment_methods, or name a test card such as "pm_card_visa" or "pm_card_chargeCustomerFail".',
+    cause: `"${id}" is not a test card`,
+    remedy: 'Name one such as "pm_card_visa" or "pm_card_chargeCustomerFail".',
   });
 }
 
-/** A seeded card, or a new one made from a test id. Any card can be saved here, even one that declines. */
+/** A seeded card, or a new one: a test card by its id, else a Visa. Even one that declines can be saved here. */
 export function mentionedCard(books: Books, id: string | undefined, customer: string | null): PaymentMethod {
-  const stored = books.db.payment_methods.get(id ?? '');
-  if (stored) return stored;
-  const method = createPaymentMethod(books, testCard(books, id));
-  return change(books, 'payment_methods', method, { customer });
+  const isTestId = id?.startsWith('pm_card_');
+  const method =
+    books.db.payment_methods.get(id ?? '') ??
+    createPaymentMethod(books, testCard(books, isTestId ? id : undefined), { id: isTestId ? undefined : id });
+  if (!customer || method.customer === customer) return method;
+  if (!method.customer) return change(books, 'payment_methods', method, { customer, spent: false });
+  throw new InputError({
+    cause: `${method.id} belongs to ${method.customer}`,
+    remedy: `Give ${customer} a card of their own.`,
+  });
 }
 
 export function makeDefault(books: Books, { id, customer: owner }: PaymentMethod): void {
@@ -66,9 +71,17 @@ export function makeDefault(books: Books, { id, customer: owner }: PaymentMethod
   });
 }
 
-function seedBilling(books: Books, id: string, entry: { balance?: number; payment_method?: string }): void {
-  setBalance(books, find(books, 'customers', id), entry.balance, 'initial');
-  if (entry.payment_method) makeDefault(books, mentionedCard(books, entry.payment_method, id));
+interface Billing {
+  balance?: number;
+  payment_method?: string;
+  invoice_settings?: { default_payment_method?: string };
+}
+
+function seedBilling(books: Books, id: string, { balance, payment_method, invoice_settings }: Billing): void {
+  setBalance(books, find(books, 'customers', id), balance, 'initial');
+  for (const card of new Set([payment_method, invoice_settings?.default_payment_method])) {
+    if (card) makeDefault(books, mentionedCard(books, card, id));
+  }
 }
 
 export const customerSeeder = seeder('customers', {
@@ -80,6 +93,7 @@ export const customerSeeder = seeder('customers', {
     description: param.text(),
     email: param.email(),
     invoice_prefix: param.word(),
+    invoice_settings: param.fields({ default_payment_method: param.word() }),
     name: param.text(),
     payment_method: param.word(),
     phone: param.text(),
@@ -105,7 +119,7 @@ export const customerSeeder = seeder('customers', {
     'shipping',
     'tax_exempt',
   ],
-  revised: ['balance', 'payment_method'],
+  revised: ['balance', 'invoice_settings', 'payment_method'],
   revise: ({ id }, entry, books) => seedBilling(books, id, entry),
 });
 

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { InputError } from '../../../model/errors.js';
 import * as param from '../api/params.js';
 import { createPrice, createProduct, type Recurrence } from '../billing/catalog.js';
@@ -51,8 +52,14 @@ export const productSeeder = seeder('products', {
 });
 
 export const priceSeeder = seeder('prices', {
-  fields: () => ({ ...priceDetails(), currency: param.currency() }),
+  fields: () => ({ ...priceDetails(), currency: param.currency(), type: z.enum(['one_time', 'recurring']) }),
   add(entry, books) {
+    if (entry.type && (entry.type === 'recurring') !== Boolean(entry.recurring)) {
+      throw new InputError({
+        cause: '"type" and "recurring" disagree',
+        remedy: 'Give "recurring": { "interval": "month" } to a recurring price only.',
+      });
+    }
     const product = mentionedProduct(books, entry.product, entry.product ?? entry.nickname ?? entry.id).id;
     createPrice(books, { currency: accountOf(books).default_currency, ...entry, product });
   },
