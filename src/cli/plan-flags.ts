@@ -13,6 +13,8 @@ export interface PlanFlags {
   agent?: string;
   harness?: string;
   harnessDir?: string;
+  docker?: boolean;
+  dockerfile?: string;
   agentModel?: string;
   runs?: string;
   timeout?: string;
@@ -57,6 +59,9 @@ export function addPlanFlags(command: Command): Command {
     .option('--agent <command>', 'the shell command that starts the agent')
     .option('--harness <path>', 'the script or folder that starts the agent')
     .addOption(new Option('--harness-dir <path>', 'the same as --harness').hideHelp())
+    .option('--docker', "build the agent's Dockerfile and run a container for each trial")
+    .option('--dockerfile <path>', 'the same, with this Dockerfile')
+    .addOption(new Option('--no-docker', 'run the agent as a process (default)').hideHelp())
     .option('--agent-model <model>', 'the model that the agent is told to use; with no agent, it is the agent')
     .option('-n, --runs <count>', 'trials of each scenario (default: 1); with --pass-rate, the most')
     .option('-t, --timeout <seconds>', 'time for each trial (default: 180)')
@@ -92,6 +97,8 @@ export function planRequestFrom(paths: string[], flags: PlanFlags): PlanRequest 
     readOnly: flags.readOnly,
     agent: flags.agent,
     harness: flags.harness ?? flags.harnessDir,
+    docker: flags.docker,
+    dockerfile: flags.dockerfile,
     agentModel: flags.agentModel,
     runs: flags.runs,
     timeout: flags.timeout,

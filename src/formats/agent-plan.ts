@@ -1,11 +1,11 @@
 import { compileCriterion } from '../checks/compile.js';
-import type { AgentRunParams, AgentTask } from '../model/agent.js';
+import type { AgentTask } from '../model/agent.js';
 import type { Check } from '../model/check.js';
 import { InputError, type Location } from '../model/errors.js';
 import type { NetworkSpec, Plan } from '../model/plan.js';
 import type { CloneDefinition } from '../world/define-clone.js';
 import type { Data } from './data.js';
-import type { Harness } from './harness.js';
+import type { AnyHarness } from './harness.js';
 import { type Located, Problems } from './problems.js';
 import type { ReadingContext } from './reader.js';
 import { samplingOf } from './sampling.js';
@@ -40,7 +40,7 @@ export async function planAgentScenario(scenario: AgentScenario, context: Readin
   if (!world) throw new InputError(problems.all);
   const needsSeed = setup !== undefined && !world.isSeeded && world.definitions.length > 0;
   const params = paramsOf(taskOf(scenario, harness, problems), settings, context);
-  const action = !harness && request.agentModel !== undefined ? 'agent.model' : 'agent.run';
+  const action = actionOf(context);
   const plan: Plan = {
     name: scenario.name,
     id: scenario.id,
@@ -48,7 +48,7 @@ export async function planAgentScenario(scenario: AgentScenario, context: Readin
     tags: settings.tags?.value ?? [],
     ...samplingOf(layers, problems),
     world: world.spec,
-    network: networkOf(settings, problems),
+    network: networkOf(settings, action === 'agent.container', problems),
     proof: { entry: 'agent', nodes: { agent: { action, intent: 'The agent finishes its task', params } } },
     checks: await checksOf(scenario, settings, world.definitions, problems),
     judge: {
@@ -79,7 +79,12 @@ function asPreflight(plan: Plan): Plan {
   };
 }
 
-function taskOf({ prompt, at }: AgentScenario, harness: Harness | undefined, problems: Problems): string {
+function actionOf({ harness, request }: ReadingContext): string {
+  if (harness) return 'dockerfile' in harness.agent.value ? 'agent.container' : 'agent.run';
+  return request.agentModel === undefined ? 'agent.run' : 'agent.model';
+}
+
+function taskOf({ prompt, at }: AgentScenario, harness: AnyHarness | undefined, problems: Problems): string {
   const task = [...(harness?.preamble ?? []), prompt].filter(Boolean).join('\n\n');
   const kib = Math.ceil(Buffer.byteLength(task) / 1024);
   if (kib > LARGEST_TASK_KIB) {
@@ -92,7 +97,11 @@ function taskOf({ prompt, at }: AgentScenario, harness: Harness | undefined, pro
   return task;
 }
 
-function paramsOf(task: string, settings: Settings, { harness, request }: ReadingContext): AgentTask | AgentRunParams {
+function paramsOf(
+  task: string,
+  settings: Settings,
+  { harness, request }: ReadingContext,
+): AgentTask & { agent?: object } {
   return {
     task,
     model: settings.agentModel?.value ?? harness?.defaultModel,
@@ -102,13 +111,19 @@ function paramsOf(task: string, settings: Settings, { harness, request }: Readin
   };
 }
 
-function networkOf({ proxy, egress, sandbox }: Settings, problems: Problems): NetworkSpec {
+function networkOf({ proxy, egress, sandbox }: Settings, isContainer: boolean, problems: Problems): NetworkSpec {
   const routed = proxy?.value ?? true;
   if (!routed && egress && egress.value !== 'all') {
     const cause = 'egress cannot be limited while the proxy is off';
     problems.add({ ...egress.at, cause, remedy: 'Leave the proxy on, or pass --egress all.' });
   }
-  return { routed, egress: egress?.value ?? 'all', sandbox: sandbox?.value ?? false };
+  // A container always has a network of its own, on any system, so it needs no namespace of ours.
+  const isSandboxed = !isContainer && (sandbox?.value ?? false);
+  if (proxy?.value === false && (isContainer || isSandboxed)) {
+    const cause = `the proxy cannot be off in ${isContainer ? 'a container' : 'the sandbox'}, as it is the only way out`;
+    problems.add({ ...proxy.at, cause, remedy: 'Leave the proxy on.' });
+  }
+  return { routed, egress: egress?.value ?? 'all', sandbox: isSandboxed };
 }
 
 async function checksOf(

@@ -2,7 +2,7 @@ import { accessSync, constants } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Command, ProcessAgent } from '../model/agent.js';
+import type { Command, PackagedAgent, ProcessAgent } from '../model/agent.js';
 import { readAgentCommand } from './agent-command.js';
 import { entriesOf, readDataFile } from './data.js';
 import { ANNOTATION, type Keys, readKeys, type Values } from './keys.js';
@@ -12,12 +12,14 @@ import { foldersUpFrom, isFile, MIB, pathFrom, readText, statOf } from './text-f
 import { readWords, refuseValue } from './values.js';
 
 /** An agent to start, and what its harness adds to every task. */
-export interface Harness {
-  agent: Located<ProcessAgent>;
+export interface Harness<Agent = ProcessAgent> {
+  agent: Located<Agent>;
   defaultModel?: string;
   /** The text of each prompt file, to go ahead of the task. */
   preamble?: string[];
 }
+
+export type AnyHarness = Harness<ProcessAgent | PackagedAgent>;
 
 const MANIFESTS = ['harness.json', 'archal-harness.json'];
 const SCRIPTS = ['ts', 'js', 'mjs', 'cjs', 'mts', 'py', 'sh'].map((extension) => `harness.${extension}`);
@@ -38,7 +40,7 @@ export async function readHarness(path: string, runIn: string, cwd: string): Pro
   const stats = statOf(path);
   if (!stats)
     refuse(`there is no file or folder ${pathFrom(cwd, path)}`, 'Check the path. For a command, use --agent.');
-  if (stats.isDirectory()) return readFolder(path, firstFile(path, MANIFESTS), runIn, cwd);
+  if (stats.isDirectory()) return readFolder(path, undefined, runIn, cwd);
   if (extname(path).toLowerCase() === '.json') return readFolder(dirname(path), path, runIn, cwd);
   return { agent: scriptAgent(path, runIn, cwd) };
 }
@@ -58,18 +60,31 @@ function firstFile(folder: string, names: string[]): string | undefined {
 }
 
 async function readFolder(folder: string, manifest: string | undefined, runIn: string, cwd: string): Promise<Harness> {
-  const { local, defaultModel, promptFiles } = manifest ? await readManifest(manifest, cwd) : {};
-  const config = local ? {} : await readConfigs(configFilesIn(folder), cwd);
+  const described = await describeFolder(folder, manifest, cwd);
   const script = firstFile(folder, SCRIPTS);
-  const agent = local ?? config.agent ?? (script && scriptAgent(script, runIn, cwd));
+  const agent = described.agent ?? (script && scriptAgent(script, runIn, cwd));
   if (!agent) {
     refuse(
       `the folder ${pathFrom(cwd, folder)} does not say how to start an agent`,
-      `Give it a harness.json with "local", a config with "agent", or one of ${SCRIPTS.join(', ')}.`,
+      isFile(join(folder, 'Dockerfile'))
+        ? 'Pass --docker to build and run its Dockerfile.'
+        : `Give it a harness.json with "local", a config with "agent", or one of ${SCRIPTS.join(', ')}.`,
     );
   }
+  return { ...described, agent };
+}
+
+/** What a folder's manifest or config says, which need not include a command. */
+export async function describeFolder(
+  folder: string,
+  named: string | undefined,
+  cwd: string,
+): Promise<Partial<Harness>> {
+  const manifest = named ?? firstFile(folder, MANIFESTS);
+  const { local, defaultModel, promptFiles } = manifest ? await readManifest(manifest, cwd) : {};
+  const config = local ? {} : await readConfigs(configFilesIn(folder), cwd);
   return {
-    agent,
+    agent: local ?? config.agent,
     defaultModel: (defaultModel ?? config.agentModel)?.value,
     preamble: promptFiles?.value.map((path) => readText(path, pathFrom(cwd, path), MIB).trim()),
   };

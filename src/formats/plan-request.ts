@@ -45,6 +45,10 @@ export interface PlanRequest extends Overrides {
   agent?: string;
   /** A file or a folder. */
   harness?: string;
+  /** Build the agent into an image and run it as a container. */
+  docker?: boolean;
+  /** The file to build from, in place of the agent's own `Dockerfile`. It implies `docker`. */
+  dockerfile?: string;
   preflightOnly?: boolean;
 }
 

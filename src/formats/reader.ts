@@ -1,5 +1,5 @@
 import type { Plan } from '../model/plan.js';
-import type { Harness } from './harness.js';
+import type { AnyHarness } from './harness.js';
 import type { PlanRequest } from './plan-request.js';
 import type { Project } from './project.js';
 import type { Settings } from './settings.js';
@@ -10,7 +10,7 @@ export interface ReadingContext {
   request: PlanRequest;
   flags: Settings;
   /** Missing when the request needs no agent, or none could be found. */
-  harness?: Harness;
+  harness?: AnyHarness;
 }
 
 export interface ScenarioFile {

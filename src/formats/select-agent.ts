@@ -2,7 +2,8 @@ import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, type ProcessAgent, STUB_HARNESS_MARK } from '../model/agent.js';
 import { readAgentCommand } from './agent-command.js';
-import { discoverHarness, type Harness, readHarness } from './harness.js';
+import { type AnyHarness, discoverHarness, type Harness, readHarness } from './harness.js';
+import { bundledAgent, inContainer, packagedFolder, wantsContainer } from './packaged-agent.js';
 import type { PlanRequest } from './plan-request.js';
 import { type Located, Problems, refuse } from './problems.js';
 import type { Project } from './project.js';
@@ -17,12 +18,23 @@ const SOURCES: Source[] = [fromAgentFlag, fromHarnessFlag, fromConfig, fromDisco
  * Gives nothing when `--agent-model` is to stand in for an agent. Throws an `InputError` when there is no agent, or
  * when it is plain already that it cannot be scored.
  */
-export async function selectAgent(project: Project, request: PlanRequest): Promise<Harness | undefined> {
+export async function selectAgent(project: Project, request: PlanRequest): Promise<AnyHarness | undefined> {
+  const isPackaged = wantsContainer(request);
+  const packaged = isPackaged ? await packagedFolder(request) : undefined;
+  if (packaged) {
+    checkVariables(packaged.agent);
+    return packaged;
+  }
   for (const source of SOURCES) {
     const harness = await source(project, request);
     if (!harness) continue;
     checkAgent(harness.agent, request.cwd);
-    return harness;
+    return isPackaged ? inContainer(harness, request) : harness;
+  }
+  const isSandboxed = request.sandbox ?? project.config.defaults.sandbox?.value;
+  if (isSandboxed && request.docker !== false && request.dockerfile === undefined) return bundledAgent(request);
+  if (isPackaged) {
+    refuse('no agent is named to build', 'Name its folder with --harness, as in --harness . --docker.');
   }
   if (request.agentModel !== undefined) return undefined;
   return refuse(
@@ -73,6 +85,10 @@ function checkAgent({ value: agent, at }: Located<ProcessAgent>, cwd: string): v
     const remedy = 'Move the arguments to "args". No shell splits them here.';
     problems.add({ ...at, cause: `there is no program named "${command.program}"`, remedy });
   }
+  checkVariables({ value: agent, at }, problems);
+}
+
+function checkVariables({ value: agent, at }: AnyHarness['agent'], problems = new Problems()): void {
   for (const [variable, value] of Object.entries(agent.env)) {
     for (const [, name = ''] of value.matchAll(/\$\{(\w+)\}/g)) {
       if (process.env[name] !== undefined) continue;
