@@ -107,6 +107,8 @@ export interface Seed {
   description: string;
   /** Seed State for this clone, keyed by collection. */
   state(): Awaitable<Fields>;
+  /** Its entries are just what the seeders' schemas would make of them, so no schema need be built. Test that. */
+  isParsed?: boolean;
 }
 
 /** How a service is recognised, and what keeps the subject from reaching the real one. */

@@ -40,14 +40,14 @@ export async function seedClone(definition: CloneDefinition, spec: CloneSpec, cl
   const tables = Object.entries(definition.collections).map(([name, collection]) => [name, new Table(collection)]);
   const state: CloneState = { db: Object.fromEntries(tables), clock, ids: new Ids() };
   definition.bootstrap?.(state);
-  for (const layer of [await seed.state(), ...spec.overlays]) {
-    const problems = addLayer(definition, layer, state);
+  for (const [position, layer] of [await seed.state(), ...spec.overlays].entries()) {
+    const problems = addLayer(definition, layer, state, position === 0 && seed.isParsed === true);
     if (problems.length > 0) throw new InputError(problems.slice(0, MOST_PROBLEMS));
   }
   return state;
 }
 
-function addLayer(definition: CloneDefinition, layer: Fields, state: CloneState): Problem[] {
+function addLayer(definition: CloneDefinition, layer: Fields, state: CloneState, isParsed: boolean): Problem[] {
   const seeders = seedersOf(definition);
   const keys = seeders.map((seeder) => seeder.key);
   const unknown = Object.keys(layer).filter((key) => !keys.includes(key));
@@ -59,6 +59,12 @@ function addLayer(definition: CloneDefinition, layer: Fields, state: CloneState)
     }));
   }
   definition.previewSeed?.(layer, state);
+  if (isParsed) {
+    for (const seeder of seeders) {
+      for (const entry of (layer[seeder.key] ?? []) as unknown[]) seeder.add(entry, state);
+    }
+    return [];
+  }
   return seeders.flatMap((seeder) => addEntries(seeder, layer[seeder.key], [definition.name, seeder.key], state));
 }
 
