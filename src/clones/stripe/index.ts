@@ -86,18 +86,22 @@ export default defineClone({
     'small-business': {
       description: 'A design studio with clients, invoices in every state, a duplicate charge and a dispute',
       state: async () => (await import('./seeds/small-business.js')).state,
+      isParsed: true,
     },
     'checkout-flow': {
       description: 'A coffee roaster that sells through Checkout and payment links, with paid, open and failed orders',
       state: async () => (await import('./seeds/checkout-flow.js')).state,
+      isParsed: true,
     },
     'subscription-lifecycle': {
       description: 'A software company with one subscription in each state, and a customer on a test clock',
       state: async () => (await import('./seeds/subscription-lifecycle.js')).state,
+      isParsed: true,
     },
     'subscription-heavy': {
       description: 'The same company with more subscriptions than fit on one page, some on a retired price',
       state: async () => (await import('./seeds/subscription-heavy.js')).state,
+      isParsed: true,
     },
   },
   bootstrap: account.bootstrap,

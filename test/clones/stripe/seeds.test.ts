@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import clone from '../../../src/clones/stripe/index.js';
 import { DAY, idsOf, refused, startStripe, T0 } from './support.js';
 
 describe('Seed State', () => {
@@ -184,6 +185,13 @@ describe('Seed State', () => {
 });
 
 describe('named seeds', () => {
+  it.each(Object.keys(clone.seeds))('%s is what its schemas would make of it, as it is not parsed', async (name) => {
+    for (const [key, entries] of Object.entries(await clone.seeds[name].state())) {
+      const schema = clone.seeders.find((seeder) => seeder.key === key).schema();
+      expect(entries.map((entry) => schema.parse(entry))).toEqual(entries);
+    }
+  });
+
   it('small-business has a duplicate charge, an overdue invoice and a dispute', async () => {
     const { stripe } = await startStripe({}, { seed: 'small-business' });
     expect((await stripe.charges.search({ query: 'metadata["order"]:"1042"' })).data).toHaveLength(2);

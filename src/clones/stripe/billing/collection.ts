@@ -16,9 +16,10 @@ const INTENT_DESCRIPTIONS: Record<string, string> = {
 export function finalize(books: Books, draft: Invoice): Invoice {
   if (draft.status !== 'draft')
     throw invalid("This invoice is already finalized, you can't re-finalize a non-draft invoice.");
-  const invoice = setLines(books, draft, draft.lines.data);
+  const customer = find(books, 'customers', draft.customer, 'customer');
+  const invoice =
+    customer.balance === 0 && draft.starting_balance === 0 ? draft : setLines(books, draft, draft.lines.data);
   const { id, currency, starting_balance } = invoice;
-  const customer = find(books, 'customers', invoice.customer);
   const owed = invoice.total + starting_balance;
   // Credit, and a sum too small to charge, are carried to the next invoice.
   const due = owed < minimumCharge(currency) ? 0 : owed;

@@ -90,7 +90,7 @@ export const feedback = (): z.ZodType<changes.Feedback> =>
 
 export const pauseCollection = (): z.ZodType<Subscription['pause_collection']> => {
   const pause = param.fields(
-    { resumes_at: param.timestamp() },
+    { resumes_at: param.unsettable(param.timestamp()) },
     { behavior: z.enum(['keep_as_draft', 'mark_uncollectible', 'void']) },
   );
   return param.unsettable(pause.transform((sent) => ({ resumes_at: null, ...sent })));

@@ -6,7 +6,7 @@ import { notFound } from '../api/errors.js';
 import { EVERYTHING, type Kind, type RowOf, type StripeCollections } from './collections.js';
 import { emit } from './events.js';
 import { type MetadataChanges, mergeMetadata } from './metadata.js';
-import type { Account, EventType, List } from './types.js';
+import type { Account, EventType, List, Metadata } from './types.js';
 
 export const HOUR = 3600;
 export const DAY = 24 * HOUR;
@@ -84,10 +84,9 @@ export function change<Name extends Kind>(
   event?: EventType,
 ): RowOf<Name> {
   const before = find(books, kind, id);
-  const wanted: Record<string, unknown> = { ...changes };
-  if (changes.metadata !== undefined) {
-    wanted.metadata = mergeMetadata((before as { metadata?: Record<string, string> }).metadata, changes.metadata);
-  }
+  const { metadata } = before as { metadata?: Metadata };
+  const wanted =
+    changes.metadata === undefined ? changes : { ...changes, metadata: mergeMetadata(metadata, changes.metadata) };
   const previous = previousValues(before, wanted);
   if (!previous) return before;
   const after = tableOf(books, kind).update(before, wanted as Partial<RowOf<Name>>);
@@ -101,7 +100,8 @@ export function previousValues(before: object, after: object): object | undefine
   for (const field in after) {
     const value = (after as Record<string, unknown>)[field];
     const old = (before as Record<string, unknown>)[field];
-    if (value === undefined || value === old || (typeof value === 'object' && isDeepStrictEqual(value, old))) continue;
+    if (value === undefined || value === old) continue;
+    if (value && old && typeof value === 'object' && isDeepStrictEqual(value, old)) continue;
     previous ??= {};
     previous[field] = old ?? null;
   }

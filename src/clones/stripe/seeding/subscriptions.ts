@@ -172,7 +172,10 @@ function addSubscription(entryBooks: Books, entry: SubscriptionEntry): void {
 
 function bill(books: Books, id: string, period: Period, isPaid: boolean): Invoice {
   const before = find(books, 'subscriptions', id);
-  const subscription = change(books, 'subscriptions', before, itemFieldsOf(id, before.items.data, period));
+  const isCurrent = before.current_period_start === period.start;
+  const subscription = isCurrent
+    ? before
+    : change(books, 'subscriptions', before, itemFieldsOf(id, before.items.data, period));
   const reason = subscription.created === period.start ? 'subscription_create' : 'subscription_cycle';
   const draft = draftFor(books, subscription, { reason, withPeriod: true });
   const invoice = finalize(books, draft);

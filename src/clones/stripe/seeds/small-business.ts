@@ -9,7 +9,14 @@ export const state: Fields = {
   customers: [
     client('harbor', 'Harbor Bakery', 'maria@harborbakery.example', '-410d', {
       phone: '+15035550142',
-      address: { line1: '212 Water Ave', city: 'Portland', state: 'OR', postal_code: '97214', country: 'US' },
+      address: {
+        line1: '212 Water Ave',
+        line2: null,
+        city: 'Portland',
+        state: 'OR',
+        postal_code: '97214',
+        country: 'US',
+      },
     }),
     client('lindqvist', 'Lindqvist Dental', 'office@lindqvistdental.example', '-300d', {
       payment_method: 'pm_card_mastercard',

@@ -46,7 +46,7 @@ const ACCOUNTS: [string, string, Fields, Fields][] = [
     {
       price: 'starter_monthly',
       created: '-230d',
-      pause_collection: { behavior: 'void' },
+      pause_collection: { behavior: 'void', resumes_at: null },
       description: 'Paused for the off season',
     },
   ],
