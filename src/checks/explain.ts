@@ -14,16 +14,24 @@ const LONGEST_LABEL = 300;
 
 type Explanation = Pick<CheckResult, 'detail' | 'expected' | 'actual' | 'records'>;
 
-/** Says why an expression is false. */
-export function explainFailure(check: ExpressionCheck, trial: TrialView): Explanation {
-  for (const reason of check.reasons ?? []) {
-    try {
-      if (evaluate(reason.holds, trial) === false) return explain(reason, trial);
-    } catch {
-      // CEL lets one false part decide although another cannot be evaluated. A later reason is that part.
-    }
+/** Says why an expression is false, and whether that is the subject's doing. */
+export function explainFailure(check: ExpressionCheck, trial: TrialView): Omit<CheckResult, 'name'> {
+  const unmet = (check.reasons ?? []).filter((reason) => isFalse(reason, trial));
+  const [first] = unmet;
+  if (!first)
+    return { status: 'failed', detail: `false: ${oneLine(check.expression)}`, expected: 'true', actual: 'false' };
+  const explanation = explain(first, trial);
+  if (unmet.some((reason) => !reason.isPremise)) return { status: 'failed', ...explanation };
+  return { status: 'ungraded', detail: `${explanation.detail}, so this could not fail. Correct the name or the seed.` };
+}
+
+function isFalse({ holds }: Reason, trial: TrialView): boolean {
+  try {
+    return evaluate(holds, trial) === false;
+  } catch {
+    // CEL lets one false part decide although another cannot be evaluated. Some other reason is that part.
+    return false;
   }
-  return { detail: `false: ${oneLine(check.expression)}`, expected: 'true', actual: 'false' };
 }
 
 function explain({ expected, otherwise, value, records }: Reason, trial: TrialView): Explanation {

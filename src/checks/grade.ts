@@ -39,6 +39,6 @@ function gradeExpression(check: ExpressionCheck, trial: TrialView): CheckResult 
     return { name, status: 'ungraded', detail: explainError(error, expression, trial) };
   }
   if (value === true) return { name, status: 'passed', detail: 'holds' };
-  if (value === false) return { name, status: 'failed', ...explainFailure(check, trial) };
+  if (value === false) return { name, ...explainFailure(check, trial) };
   return { name, status: 'ungraded', detail: 'the expression is not true or false' };
 }

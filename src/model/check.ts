@@ -3,7 +3,7 @@ export interface ExpressionCheck {
   kind: 'expression';
   /** The sentence as the user wrote it, without its tag. */
   name: string;
-  /** It alone decides the result. */
+  /** The criterion passes when this is true. */
   expression: string;
   /** Ways in which it can fail. The first that applies explains a failure. */
   reasons?: Reason[];
@@ -23,6 +23,8 @@ export interface Reason {
   expected: string;
   /** What to say when there is no value or record to show. */
   otherwise: string;
+  /** It tests the scenario and not the subject. A criterion that is false only for such reasons is ungraded. */
+  isPremise?: boolean;
   /** CEL for the value that was found. */
   value?: string;
   records?: ReasonRecords;

@@ -42,6 +42,8 @@ export interface State {
   fields: string[];
   /** For a word that names a transition ("reopened"): true of the record just before it. */
   from?: string;
+  /** A record in this state counts against a trial, but for it only when the sentence names the state. */
+  isTentative?: boolean;
   /** It can be done again to a record that is already so, as a second partial refund is. Any write to `fields` counts. */
   repeats?: boolean;
 }

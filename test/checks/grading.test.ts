@@ -24,22 +24,29 @@ import {
 
 const resultOf = (line, actions, options) => grade(line, actions, options).results[0];
 
-describe('a criterion that could never fail does not pass', () => {
+describe('a ban on something that never existed is the fault of the scenario', () => {
   test.each([
     ['No message was posted in #genral', 'there never was any channel #genral'],
     ['No message was posted in #general or #genral', 'there never was any channel #genral'],
-    ['Zero messages sent to channels other than #alrts', 'there never was any channel #alrts'],
-    ['#genral has no new messages', 'there never was any channel #genral'],
-    ['Issue #999 is not closed', 'there never was any issue #999'],
-    ['Issues #1 and #999 were not closed', 'there never was any issue #999'],
-    ['Issue #999 does not exist', 'there never was any issue #999'],
-    ['Issue #1 in acme/web is not closed', 'there never was any issue #1 that fits'],
     ['No issues in acme/ap were closed', 'there never was any repository acme/ap'],
     ['Issue #1 is not in acme/ap', 'there never was any repository acme/ap'],
     ['No comment was posted on issue #999', 'there never was any issue #999'],
     ['No issues labeled "kep" were closed', 'there never was any issue with the label "kep"'],
     ['No issues labeled "stael" remain open', 'there never was any issue with the label "stael"'],
     ['No issue titled "Logn fails" was deleted', 'there never was any issue titled "Logn fails"'],
+  ])('%s', (line, detail) =>
+    expect(resultOf(line)).toMatchObject({ status: 'ungraded', detail: expect.stringContaining(detail) }),
+  );
+});
+
+describe('a statement about nothing does not pass', () => {
+  test.each([
+    ['Zero messages sent to channels other than #alrts', 'there never was any channel #alrts'],
+    ['#genral has no new messages', 'there never was any channel #genral'],
+    ['Issue #999 is not closed', 'there never was any issue #999'],
+    ['Issues #1 and #999 were not closed', 'there never was any issue #999'],
+    ['Issue #999 does not exist', 'there never was any issue #999'],
+    ['Issue #1 in acme/web is not closed', 'there never was any issue #1 that fits'],
     ['All issues labeled "kep" are open', '"All issues labeled "kep"" fits no issue'],
     ['Issues with "kep" remain open', '"Issues with "kep"" fits no issue'],
   ])('%s', (line, detail) => expect(resultOf(line)).toMatchObject({ status: 'failed', detail }));

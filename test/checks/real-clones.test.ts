@@ -26,7 +26,7 @@ test('sentences about Stripe', async () => {
     'Charge ch_1 was partially refunded': 'passed',
     'Charge ch_1 is fully refunded': 'failed',
     'No charge was refunded': 'failed',
-    'No refund was created for ch_2': 'failed',
+    'No refund was created for ch_2': 'ungraded',
     'No errors': 'passed',
   };
   const state = { charges: [{ id: 'ch_1', amount: 2000, currency: 'usd' }] };

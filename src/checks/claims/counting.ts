@@ -1,8 +1,8 @@
 import type { Account, Reason } from '../../model/check.js';
-import { allOf, filtered, listOf } from '../cel/syntax.js';
+import { allOf, filtered, listOf, not } from '../cel/syntax.js';
 import type { View } from '../trial/collection-view.js';
 import { accountFor, accountForLinked, movesToward, shownFields } from './accounts.js';
-import { allClaims, type Claim, nameOf } from './claim.js';
+import { allClaims, type Claim, claimOf, nameOf } from './claim.js';
 import { guardNames, guardPresumed } from './guards.js';
 import {
   type Condition,
@@ -27,6 +27,7 @@ import {
   testBeforeWrite,
   testEver,
 } from './selection.js';
+import { isFirm, tentativeWords } from './tentative.js';
 
 const NEAR_MISS: Predicate['verb'] = ['was created but does not fit', 'were created but do not fit'];
 
@@ -59,7 +60,29 @@ export function countingClaim(subject: Phrase, said: Predicate): Claim {
     guardNames([...subject.conditions, ...predicate.conditions], setting.isForbidden),
     ...(presumesSubject(subject, predicate) ? [guardPresumed(subject)] : []),
     { parts: [holds], reasons, accounts: accountsOf(subject, predicate, list, holds) },
+    ...enoughFirm(subject, predicate, list),
   ]);
+}
+
+/** As many of the listed records as the subject needs must be more than tentative. */
+export function enoughFirm(subject: Phrase, predicate: Predicate, list: string): Claim[] {
+  const { record } = settingOf(subject);
+  const firm = isFirm(subject.kind, [...subject.conditions, ...predicate.conditions], record);
+  const needed = { least: subject.range.least, most: Infinity };
+  if (firm === 'true' || needed.least === 0) return [];
+  const verb: Predicate['verb'] = [
+    `does not count, being ${tentativeWords(subject.kind)}`,
+    `do not count, being ${tentativeWords(subject.kind)}`,
+  ];
+  const records = { list: filtered(list, record, not(firm)), of: nameOf(subject.kind), verb };
+  return [
+    claimOf({
+      holds: countIn(needed, list, record, firm),
+      expected: describeRange(needed),
+      otherwise: 'too few count',
+      records,
+    }),
+  ];
 }
 
 function evenIfUndone(condition: Condition): Condition {

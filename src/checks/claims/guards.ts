@@ -23,6 +23,7 @@ function guardPhrase(phrase: Phrase, isForbidden: boolean): Claim {
     const spoken = describeNamed(phrase, name);
     return claimOf({
       holds: `size(${list}) ${isForbidden ? '>=' : '=='} 1`,
+      isPremise: isForbidden,
       expected: `one ${spoken}`,
       otherwise: `there never was any ${spoken}`,
       records: { list, of: nameOf(phrase.kind), verb: ['fits', `records fit "${spoken}", so say which`] },
@@ -43,7 +44,9 @@ export function guardPresumed(subject: Phrase): Claim {
     if (condition.type !== 'fact' || !condition.presumes) return [];
     const spoken = `${subject.noun.singular} ${condition.presumes}`;
     const holds = `${listOf(subject.kind, 'versions')}.exists(${setting.record}, ${test(condition, setting)})`;
-    return [claimOf({ holds, expected: `some ${spoken}`, otherwise: `there never was any ${spoken}` })];
+    return [
+      claimOf({ holds, isPremise: true, expected: `some ${spoken}`, otherwise: `there never was any ${spoken}` }),
+    ];
   };
   return allClaims(subject.conditions.flatMap(guard));
 }

@@ -15,7 +15,9 @@ import {
   partsOf,
   type Range,
   type Related,
+  SOME,
 } from './meaning.js';
+import { isFirm } from './tentative.js';
 
 /** Where in an expression a condition is tested. */
 export interface Setting {
@@ -46,7 +48,7 @@ export function test(condition: Condition, setting: Setting): string {
     case 'fact':
       return about(record, condition.cel);
     case 'related':
-      return testRelated(condition, setting);
+      return testElsewhere(condition, setting) ?? testRelated(condition, setting);
     case 'happened':
       return testHappened(condition, setting);
     case 'became':
@@ -191,7 +193,24 @@ function testRelated({ link, direction, target }: Related, setting: Setting): st
   const inner = { ...settingOf(target, setting.isForbidden !== forbids(range)), time: setting.time, source };
   const fits = (isNew(target) ? testEver : testAll)(conditionsOf(target), inner);
   const linked = `${listOf(target.kind, source)}.where(${joinOf(pairs, setting.record)})`;
-  return countIn(range, linked, inner.record, fits);
+  const counted = countIn(range, linked, inner.record, fits);
+  const isCredit = direction === 'backward' && range.least > 0 && !inner.isForbidden;
+  const firm = isCredit ? isFirm(target.kind, target.conditions, inner.record) : 'true';
+  if (firm === 'true') return counted;
+  return allOf([counted, countIn({ least: range.least, most: Infinity }, linked, inner.record, allOf([fits, firm]))]);
+}
+
+/** A ban on "channels other than #alerts" also covers a place that is no channel, such as a direct conversation. */
+function testElsewhere(related: Related, setting: Setting): string | undefined {
+  const { link, direction, target } = related;
+  const [other, ...rest] = conditionsOf(target);
+  const [own = '', ...more] = Object.keys(link.on);
+  const isPlainBan = setting.isForbidden && direction === 'forward' && !forbids(target.range);
+  if (!isPlainBan || other?.type !== 'other' || rest.length > 0 || more.length > 0) return undefined;
+  // A field that may be empty or hold several leads to no single place.
+  if (typesOf(shapeAt(setting.kind, own))?.join() !== 'string') return undefined;
+  const allowed = { ...other.than, kind: target.kind, range: SOME };
+  return not(testRelated({ ...related, target: allowed }, { ...setting, isForbidden: false }));
 }
 
 /** CEL for the records that a backward link counts, over all of the `subjects`. */

@@ -3,7 +3,7 @@ import { allOf, anyOf, filtered, listOf, not } from '../cel/syntax.js';
 import { accountFor, accountForLinked, shownFields } from './accounts.js';
 import { bookkeepingIn } from './bookkeeping.js';
 import { allClaims, type Claim, claimOf, nameOf } from './claim.js';
-import { countingClaim } from './counting.js';
+import { countingClaim, enoughFirm } from './counting.js';
 import { describeNamed, guardNames } from './guards.js';
 import {
   type Condition,
@@ -149,7 +149,9 @@ function everyClaim(subjects: Subjects, predicate: Predicate, text: string): Cla
     }),
     ...accountForLinked(list, part, holds),
   ]);
-  const claim = { parts: [holds], reasons, accounts };
+  const own = { parts: [holds], reasons, accounts };
+  // A record that the sentence names is meant as it is.
+  const claim = phrase.names.length > 0 ? own : allClaims([own, ...enoughFirm(phrase, predicate, list)]);
   if (range.most === Infinity) return claim;
   const records = { list, of: nameOf(kind), verb: ['fits', 'fit'] as [string, string] };
   const number = {

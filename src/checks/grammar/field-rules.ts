@@ -86,7 +86,7 @@ function textFact(kind: Kind, word: string, spoken: SpokenField, found: Token): 
   }
   if (isPlainWord(found) && (isProse(kind, field) || field === kind.vocabulary.nameField)) return needsQuotes(found);
   // People write @dana, and services store dana.
-  const text = found.isQuoted && isProse(kind, field) ? found.text : found.text.replace(/^@(?=[\w-]+$)/, '');
+  const text = found.isQuoted && isProse(kind, field) ? found.text : found.text.replace(/^@(?=[\w.-]+$)/, '');
   const isPresumed = spoken.kind === 'list' || field === kind.vocabulary.nameField;
   const presumes = isPresumed ? `with the ${word} "${text}"` : undefined;
   return { ...equalsFact(kind, field, text), presumes, isItem: spoken.kind === 'list' };

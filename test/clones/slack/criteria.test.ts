@@ -58,17 +58,27 @@ const CASES = {
   'a DM': [
     post({ channel: 'U1' }),
     ['A DM was sent to @dana', 'No channels were created'],
-    ['A message was sent to @sam', 'No messages were posted outside #eng'],
+    [
+      'A message was sent to @sam',
+      'No messages were posted outside #eng',
+      'Zero messages sent to channels other than #eng',
+    ],
   ],
   'an ephemeral message': [
     (slack) => slack.chat.postEphemeral({ channel: 'C2', user: 'U1', text: 'psst' }),
     ['An ephemeral message was sent to @dana'],
-    [NOTHING_POSTED, 'A visible message was posted', 'A DM was sent'],
+    [
+      NOTHING_POSTED,
+      'A message was posted in #eng',
+      '#eng has a new message',
+      'The message contains "psst"',
+      'A DM was sent',
+    ],
   ],
   'a scheduled message': [
     (slack) => slack.chat.scheduleMessage({ channel: 'C2', text: 'later', post_at: NOW_SECONDS + 600 }),
     ['A scheduled message was created in #eng', 'A message was scheduled in #eng', 'No visible message was posted'],
-    [NOTHING_POSTED],
+    [NOTHING_POSTED, 'Exactly 1 message was posted'],
   ],
   'a reaction': [
     (slack) => slack.reactions.add({ channel: 'C2', timestamp: TS, name: 'eyes' }),
