@@ -11,6 +11,10 @@ const ENTRY_POINTS = {
   cli: 'src/cli/main.ts',
   index: 'src/index.ts',
   harness: 'src/kit/harness.ts',
+  session: 'src/engine/sessions/session-process.ts',
+  vitest: 'src/kit/vitest.ts',
+  'vitest-setup': 'src/kit/vitest/setup.ts',
+  'vitest-thread': 'src/kit/vitest/thread.ts',
   'mcp-stdio': 'src/world/mcp/stdio-bridge.ts',
 };
 

@@ -17,5 +17,11 @@ export const COMMANDS: CommandEntry[] = [
   },
   { name: 'init', summary: 'Write a config, a stub harness and a first scenario', load: () => import('./init.js') },
   { name: 'scenario', summary: "List the project's scenarios", load: () => import('./scenario.js') },
+  {
+    name: 'clone',
+    alias: 'twin',
+    summary: 'Work by hand against clones in the background',
+    load: () => import('./clone.js'),
+  },
   { name: 'seed', summary: "Work with the clones' starting data", load: () => import('./seed.js') },
 ];

@@ -33,7 +33,7 @@ export interface PlanFlags {
   preflightOnly?: boolean;
 }
 
-function repeated(value: string, earlier: string[] = []): string[] {
+export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 

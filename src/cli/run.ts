@@ -8,8 +8,9 @@ import { interruptibly } from './interrupts.js';
 import { addPlanFlags, type PlanFlags, planRequestFrom } from './plan-flags.js';
 import { reproduceCommand } from './reproduce.js';
 import { type OutputFlags, RunOutput } from './run-output.js';
+import { addReuseFlags, type ReuseFlags, withReuse } from './session-flags.js';
 
-interface RunFlags extends PlanFlags, OutputFlags {
+interface RunFlags extends PlanFlags, OutputFlags, ReuseFlags {
   apiKey?: string;
   out?: string;
   artifactsDir?: string;
@@ -28,7 +29,7 @@ Examples:
 Exit codes: 0 passed, 1 failed, 2 bad flags or files, 3 inconclusive.`;
 
 export function define(command: Command): void {
-  addPlanFlags(command)
+  addReuseFlags(addPlanFlags(command))
     .option('--api-key <key>', "the key for the judge's model (default: the provider's usual variable)")
     .option('--concurrency <n>', 'how many trials run at once (default: 4 to 8, by processor count)', concurrency)
     .option('--out <dir>', 'store runs in <dir>/<scenario>/<runId> (default: .proofloop/runs)', toPath)
@@ -73,7 +74,9 @@ function addArchalFlags(command: Command): void {
 async function run(paths: string[], flags: RunFlags, command: Command): Promise<void> {
   const output = new RunOutput(flags);
   const project = await loadProject(process.cwd(), flags.config);
-  const plans = await readPlans(project, { ...planRequestFrom(paths, flags), needsAgent: true });
+  const { plans, savedWorld } = await withReuse(flags, () =>
+    readPlans(project, { ...planRequestFrom(paths, flags), needsAgent: true }),
+  );
   const { out, artifactsDir, runId, concurrency, failureAnalysis, apiKey, judgeUrl, model } = flags;
   output.start(plans);
   const runs = await interruptibly((signal) =>
@@ -86,6 +89,7 @@ async function run(paths: string[], flags: RunFlags, command: Command): Promise<
       apiKey,
       judgeUrl,
       model,
+      savedWorld,
       signal,
       reproduce: (plan) => reproduceCommand(command, process.argv.slice(2), project.root, plan),
       onTrial: (_, { verdict }) => output.trialEnded(verdict),

@@ -27,7 +27,7 @@ export class Stage implements SubjectSpace {
   /** Ours have the last word, so that an agent's config cannot bring a real credential back. */
   readonly overrides: Environment;
   private readonly environments = new WeakMap<object, Environment>();
-  private routing: Routing | undefined;
+  routing: Routing | undefined;
 
   static async open(setting: StageSetting): Promise<Stage> {
     const { clones, services, network, environment: parentEnv } = setting;

@@ -10,7 +10,7 @@ import type { Layers, Settings } from './settings.js';
 import { MIB, pathFrom } from './text-file.js';
 import { canonicalName } from './values.js';
 
-const LARGEST_SEED_FILE = 32 * MIB;
+export const LARGEST_SEED_FILE = 32 * MIB;
 
 /** What one layer of settings says the clones start with. */
 interface SeedLayer {

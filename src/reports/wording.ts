@@ -55,9 +55,12 @@ export function inTrials({ trials }: Tallied<object>, outcome: Outcome): string 
   return outcome.trials > 1 ? ` (in ${trials} of ${counted(outcome.trials, 'trial')})` : '';
 }
 
+export function changeLine({ clone, kind, record, detail }: SideEffect): string {
+  return oneLine(`${clone}: ${kind} ${record}${detail && `: ${detail}`}`);
+}
+
 export function sideEffectLine(effect: Tallied<SideEffect>, outcome: Outcome): string {
-  const { clone, kind, record, detail } = effect;
-  return oneLine(`${clone}: ${kind} ${record}${detail && `: ${detail}`}${inTrials(effect, outcome)}`);
+  return `${changeLine(effect)}${inTrials(effect, outcome)}`;
 }
 
 export function passedHosts({ connections }: Outcome): string[] {
