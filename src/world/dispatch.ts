@@ -72,7 +72,7 @@ export class Dispatch {
       this.operation = match?.operation;
       const sent = (this.definition.readParameters ?? readParameters)(this.request);
       const proceed = (fields: Fields): Awaitable<Reply> =>
-        this.guarded(() => this.answer({ ...fields, ...match?.pathParameters }));
+        this.guarded(() => this.answer(Object.assign({}, fields, match?.pathParameters)));
       return sent instanceof Promise ? sent.then(proceed, malformed) : proceed(sent);
     } catch (error) {
       return this.operation || error instanceof URIError ? malformed(error) : this.answer({});

@@ -49,7 +49,9 @@ export function sendReply({ status, headers, body }: Reply, response: ServerResp
   const bytes = typeof body === 'string' ? Buffer.from(body) : body;
   const hasBody = status !== 204 && status !== 304;
   try {
-    response.writeHead(status, hasBody ? { ...headers, 'content-length': bytes.length } : headers).end(bytes);
+    response
+      .writeHead(status, hasBody ? Object.assign({}, headers, { 'content-length': bytes.length }) : headers)
+      .end(bytes);
   } catch {
     // Node refuses a header that holds a line break. The subject's text must not be able to stop the server.
     response.destroy();
