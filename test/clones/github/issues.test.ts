@@ -333,3 +333,14 @@ test('sub-issues form a tree', async () => {
   await github.issues.removeSubIssue({ ...ONE, sub_issue_id: 2 });
   expect(await children()).toEqual([4]);
 });
+
+test('an issue is closed as a duplicate of another', async () => {
+  const { github, rows } = await startGitHub({ issues: [7, 8].map((id) => ({ repo: 'acme/app', id, title: 'x' })) });
+  const close = (duplicate_issue_id) =>
+    github.issues.update({ ...ONE, state: 'closed', state_reason: 'duplicate', duplicate_issue_id });
+  await refused(close(9), 422, 'duplicate_issue_id');
+  await close(8);
+  expect(rows('issues')[0]).toMatchObject({ state_reason: 'duplicate', duplicate_of: 'acme/app#2' });
+  await github.issues.update({ ...ONE, state: 'open' });
+  expect(rows('issues')[0].duplicate_of).toBeNull();
+});

@@ -113,3 +113,34 @@ test('repositories, users and labels are found', async () => {
     'help wanted',
   ]);
 });
+
+test('pull requests are listed and found among the issues', async () => {
+  const pull = (title, more) => app(title, { user: 'dana', files: { [`${title[0]}.txt`]: 'x' }, ...more });
+  const { github, rows } = await startGitHub({
+    users: ['dana', 'sam'],
+    issues: [app('A'), app('C')],
+    pulls: [pull('B', { number: 2, head: 'fix/login', body: 'Fixes #1' }), pull('D', { head: 'docs', draft: true })],
+  });
+  const app2 = { owner: 'acme', repo: 'app', pull_number: 2, issue_number: 2 };
+  await github.pulls.createReview({ ...app2, event: 'APPROVE' });
+  await github.pulls.requestReviewers({ ...app2, pull_number: 4, reviewers: ['sam'] });
+  await github.issues.addLabels({ ...app2, labels: ['bug'] });
+  const { data: listed } = await github.issues.listForRepo(app2);
+  expect(listed.map((item) => `${item.title}${item.pull_request ? '*' : ''}`)).toEqual(['D*', 'C', 'B*', 'A']);
+  expect([rows('issues').length, rows('pulls')[0].labels]).toEqual([2, ['bug']]);
+  expect((await github.issues.listEventsForTimeline(app2)).data).toContainEqual(
+    expect.objectContaining({ event: 'reviewed', state: 'approved' }),
+  );
+  const cases = {
+    'is:pr is:unmerged status:pending': 'DB',
+    'is:pr label:bug draft:false': 'B',
+    'head:fix base:main': 'B',
+    'review:approved reviewed-by:@me': 'B',
+    'review:none review-requested:sam': 'D',
+    'linked:pr': 'A',
+    'is:pr -linked:issue': 'D',
+  };
+  for (const [q, expected] of Object.entries(cases)) {
+    expect(initials(await github.request('GET /search/issues', { q })), q).toBe(expected);
+  }
+});

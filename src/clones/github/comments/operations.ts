@@ -87,7 +87,6 @@ export const commentOperations: GitHubOperation[] = [
     route: 'POST /repos/{owner}/{repo}/issues/{issue_number}/comments',
     tool: 'add_issue_comment',
     input: () => issueInput({ body: z.string() }),
-    unsupported: ['reaction', 'comment_id'],
     handle(input, context) {
       const { thread } = writeThread(context, input);
       requireUnlocked(context, thread);

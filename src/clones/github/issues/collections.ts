@@ -75,6 +75,8 @@ export const THREAD_INDEXES: Record<ThreadIndex, IndexDefinition<ThreadFields>> 
 const issueSchema = z.object({
   ...threadFields.shape,
   type: nullableText,
+  /** The issue that it was closed as a duplicate of, like `acme/app#12`. */
+  duplicate_of: nullableText,
   parent_issue_id: nullableCount,
   /** The ids of its sub-issues, in their order. */
   sub_issues: z.array(count),
@@ -87,7 +89,7 @@ const issues = defineCollection<Issue, ThreadIndex>({
   key: ['id'],
   label: 'issue #{number} "{title}" in {repo}',
   indexes: THREAD_INDEXES,
-  bookkeeping: THREAD_BOOKKEEPING,
+  bookkeeping: [...THREAD_BOOKKEEPING, 'duplicate_of'],
   vocabulary: {
     ...THREAD_VOCABULARY,
     nouns: [

@@ -8,12 +8,14 @@ import { nodeId, repoUrl, type Schemas } from '../api/wire.js';
 import { commentsOn, presentComment } from '../comments/comments.js';
 import { type Acting, type GitHubOperation, operation } from '../context.js';
 import { findLabel } from '../labels/labels.js';
+import { presentReview } from '../pulls/present-reviews.js';
+import { reviewsOf } from '../pulls/reviews.js';
 import { can, readRepo, repoOf } from '../repos/access.js';
 import { presentRepo } from '../repos/present.js';
 import type { IssueEvent } from './collections.js';
 import { presentIssue } from './present.js';
 import { referencesIn } from './references.js';
-import { readThread, type Thread, threadOf, threadsOf } from './threads.js';
+import { isPull, readThread, type Thread, threadOf, threadsOf } from './threads.js';
 
 function presentEvent(acting: Acting, event: IssueEvent): Schemas['issue-event'] {
   const base = repoUrl(acting, event.repo);
@@ -94,6 +96,17 @@ function crossReferences(acting: Acting, thread: Thread): TimelineEntry[] {
     });
 }
 
+function reviewsIn(acting: Acting, thread: Thread): TimelineEntry[] {
+  return (isPull(thread) ? reviewsOf(acting.db, thread) : []).flatMap((review) => {
+    const present = (): object => ({
+      ...presentReview(acting, review),
+      event: 'reviewed',
+      state: review.state.toLowerCase(),
+    });
+    return review.submitted_at === null ? [] : { at: review.submitted_at, present };
+  });
+}
+
 export function timelineOf(acting: Acting, thread: Thread): TimelineEntry[] {
   const { db } = acting;
   const comments = commentsOn(db, thread).map((comment) => ({
@@ -107,7 +120,11 @@ export function timelineOf(acting: Acting, thread: Thread): TimelineEntry[] {
   const events = db.issue_events
     .by('issue', reference(thread.repo, thread.number))
     .map((event) => ({ at: event.created_at, present: () => presentEvent(acting, event) }));
-  return sortedBy<TimelineEntry>([...comments, ...events, ...crossReferences(acting, thread)], ({ at }) => at, 'asc');
+  return sortedBy<TimelineEntry>(
+    [...comments, ...events, ...reviewsIn(acting, thread), ...crossReferences(acting, thread)],
+    ({ at }) => at,
+    'asc',
+  );
 }
 
 export const eventOperations: GitHubOperation[] = [

@@ -1,5 +1,6 @@
 import { callerOf } from '../accounts/accounts.js';
 import { checkLength, validationFailed } from '../api/errors.js';
+import { reference } from '../api/fields.js';
 import type { Acting } from '../context.js';
 import { prepareToReopen } from '../pulls/pulls.js';
 import type { Repo } from '../repos/collections.js';
@@ -27,7 +28,7 @@ export function checkWording({ title, body }: Wording, resource = 'Issue'): void
 }
 
 export function asIssue(fields: ThreadFields, type: string | null = null): Issue {
-  return Object.assign(fields, { type, parent_issue_id: null, sub_issues: [] });
+  return Object.assign({}, fields, { type, duplicate_of: null, parent_issue_id: null, sub_issues: [] });
 }
 
 export function createIssue(
@@ -39,7 +40,7 @@ export function createIssue(
   // Whatever can refuse comes first, so that a refusal uses up no number.
   const triage = resolveTriage(acting, repo, draft);
   const blank = blankThread(acting, repo, { title: draft.title.trim(), body: draft.body });
-  const issue = acting.db.issues.insert(asIssue({ ...blank, ...triage }, draft.type));
+  const issue = acting.db.issues.insert(asIssue(Object.assign({}, blank, triage), draft.type));
   announce(acting, issue, 'opened');
   applyTriage(acting, blank, issue);
   return issue;
@@ -60,11 +61,18 @@ export interface Closing {
   reason?: ThreadFields['state_reason'];
   /** The commit whose closing keyword did it. */
   commitId?: string;
+  /** The issue that this one is a duplicate of. */
+  original?: Issue;
 }
 
 /** Closing what is closed changes nothing. */
-export function closeThread<Row extends Thread>(acting: Acting, thread: Row, { reason, commitId }: Closing = {}): Row {
+export function closeThread<Row extends Thread>(acting: Acting, thread: Row, closing: Closing = {}): Row {
+  const { reason, commitId, original } = closing;
   if (thread.state === 'closed') return thread;
+  if (original && !isPull(thread)) {
+    acting.db.issues.update(thread, { duplicate_of: reference(original.repo, original.number) });
+    recordEvent(acting, thread, 'marked_as_duplicate');
+  }
   const issueReason = !reason || reason === 'reopened' ? 'completed' : reason;
   const closed = touch(acting, thread, {
     state: 'closed',
@@ -80,6 +88,7 @@ export function closeThread<Row extends Thread>(acting: Acting, thread: Row, { r
 export function reopenThread<Row extends Thread>(acting: Acting, thread: Row): Row {
   if (thread.state === 'open') return thread;
   if (isPull(thread)) prepareToReopen(acting.db, thread);
+  else if (thread.duplicate_of) acting.db.issues.update(thread, { duplicate_of: null });
   const reopened = touch(acting, thread, { state: 'open', state_reason: 'reopened', closed_at: null, closed_by: null });
   recordEvent(acting, reopened, 'reopened', { subject: 'reopened' });
   announce(acting, reopened, 'reopened');

@@ -156,7 +156,7 @@ export const issueListOperations: GitHubOperation[] = [
         creator: z.string().optional(),
         mentioned: z.string().optional(),
       }),
-    unsupported: ['issue_field_values', 'field_filters', 'orderBy', 'after', 'before'],
+    unsupported: ['issue_field_values', 'after', 'before'],
     handle(input, context) {
       const { rows, headers } = pageOf(context, input, listRepo(context.db, readRepo(context, input), input));
       const reply = serialisedReply(serialisedList(rows.map(issueSerialiser(context))));

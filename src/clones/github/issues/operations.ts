@@ -1,19 +1,20 @@
 import * as z from 'zod';
 import { integer } from '../../../world/parameters.js';
+import { validationFailed } from '../api/errors.js';
 import type { Shape } from '../api/inputs.js';
 import { issueInput, repoInput } from '../api/inputs.js';
 import { serialisedReply } from '../api/json-cache.js';
 import { created } from '../api/wire.js';
 import { type Acting, type GitHubOperation, operation } from '../context.js';
-import { ADMINS_ONLY, can, requireRole, writeRepo } from '../repos/access.js';
+import { ADMINS_ONLY, can, repoOf, requireRole, writeRepo } from '../repos/access.js';
 import type { Repo } from '../repos/collections.js';
-import { LOCK_REASONS, STATE_REASONS } from './collections.js';
+import { type Issue, LOCK_REASONS, STATE_REASONS } from './collections.js';
 import { addSubIssue } from './hierarchy.js';
 import { assigneeList, type GivenAssignee, type GivenLabel, labelList, loginsOf, outright } from './inputs.js';
 import { closeThread, createIssue, reopenThread, reword, setLock } from './issues.js';
 import { issueSerialiser, presentIssue } from './present.js';
 import { arrangeable } from './sub-issues.js';
-import { isPull, readThread, requireIssuesEnabled, type Thread, touch, writeThread } from './threads.js';
+import { findThread, isPull, readThread, requireIssuesEnabled, type Thread, touch, writeThread } from './threads.js';
 import { type Triage, triage } from './triage.js';
 import { resolveIssueType } from './types.js';
 
@@ -55,7 +56,19 @@ function retype(acting: Acting, thread: Thread, type: string | null | undefined)
   return touch(acting, acting.db.issues.update(thread, { type }));
 }
 
-const UNSUPPORTED = ['issue_field_values', 'issue_fields'];
+/** The MCP tool names the original by its number, and the REST API by its id. */
+function originalOf(
+  acting: Acting,
+  repo: Repo,
+  input: { duplicate_issue_id?: number; duplicate_of?: number },
+): Issue | undefined {
+  const { db } = acting;
+  const { duplicate_issue_id: id, duplicate_of: number } = input;
+  if (id === undefined && number === undefined) return undefined;
+  const original = id === undefined ? findThread(db, repo.full_name, number ?? 0) : db.issues.get(id);
+  if (original && !isPull(original) && can(acting, repoOf(db, original), 'read')) return original;
+  throw validationFailed({ resource: 'Issue', field: 'duplicate_issue_id', code: 'invalid' });
+}
 
 export const issueOperations: GitHubOperation[] = [
   operation({
@@ -73,7 +86,7 @@ export const issueOperations: GitHubOperation[] = [
     tool: [{ name: 'create_issue' }, { name: 'issue_write', select: { method: 'create' } }],
     input: () =>
       repoInput({ title: z.union([z.string(), z.number()]), ...details(), parent_issue_id: integer().optional() }),
-    unsupported: UNSUPPORTED,
+    unsupported: ['issue_field_values'],
     handle(input, context) {
       const repo = writeRepo(context, input, 'read');
       requireIssuesEnabled(repo);
@@ -95,16 +108,19 @@ export const issueOperations: GitHubOperation[] = [
         title: z.union([z.string(), integer()]).nullish(),
         state: z.enum(['open', 'closed']).optional(),
         state_reason: z.enum(STATE_REASONS).nullish(),
+        duplicate_issue_id: integer().optional(),
+        duplicate_of: integer().optional(),
         ...details(),
       }),
-    unsupported: [...UNSUPPORTED, 'duplicate_issue_id', 'duplicate_of'],
+    unsupported: ['issue_field_values'],
     handle(input, context) {
       const { repo, thread: before } = writeThread(context, input);
       if (before.user !== context.actor.login) requireRole(context, repo, 'triage', ADMINS_ONLY);
       const given = permitted(context, repo, input);
       let thread = reword(context, before, { title: input.title?.toString(), body: input.body });
       thread = retype(context, triage(context, thread, given), given.type);
-      if (input.state === 'closed') thread = closeThread(context, thread, { reason: input.state_reason });
+      const original = input.state_reason === 'duplicate' ? originalOf(context, repo, input) : undefined;
+      if (input.state === 'closed') thread = closeThread(context, thread, { reason: input.state_reason, original });
       if (input.state === 'open') thread = reopenThread(context, thread);
       return presentIssue(context, thread);
     },

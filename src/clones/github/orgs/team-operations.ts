@@ -76,7 +76,6 @@ export const teamOperations: GitHubOperation[] = [
     route: 'GET /user/teams',
     tool: 'get_teams',
     input: () => z.object(paging()),
-    unsupported: ['user'],
     handle(input, context) {
       const { db } = context;
       const seats = db.team_members

@@ -62,7 +62,6 @@ export const starOperations: GitHubOperation[] = [
     tool: { name: 'list_starred_repositories', rename: PAGING_RENAME },
     input: () =>
       z.object({ sort: z.enum(['created', 'updated']).default('created'), direction: direction('desc'), ...paging() }),
-    unsupported: ['username'],
     handle(input, context) {
       const { db } = context;
       const stars = db.stars

@@ -8,6 +8,7 @@ import { isPull, type Thread, threadsOf } from '../issues/threads.js';
 import { onThread, reactionsTo } from '../reactions/reactions.js';
 import { can, findRepo, repoOf } from '../repos/access.js';
 import { compile, counted, dated, named, oneOf, type Qualifiers, type Test, trueOrFalse, wordsOf } from './matching.js';
+import { pullQualifiers } from './pull-qualifiers.js';
 import { parseQuery, wantedIn } from './query.js';
 import { inOrder, loginIn, type Ordering, placesOf, requireSomeScope } from './results.js';
 
@@ -145,7 +146,7 @@ export function searchThreads(acting: Acting, q: string, options: Ordering & { i
   requireSomeScope(acting, query);
   const places = placesOf(query, PLACES);
   const test = compile(query, {
-    qualifiers: qualifiersFor(acting),
+    qualifiers: { ...qualifiersFor(acting), ...pullQualifiers(acting) },
     text: (text) => hasText(db, places, text),
     alternatives: options.isAdvanced ? [] : ALTERNATIVES,
   });
