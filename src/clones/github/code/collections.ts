@@ -150,3 +150,4 @@ export const codeCollections = {
 
 export type Protection = RowOf<typeof branchProtections>;
 export type Status = RowOf<typeof statuses>;
+export type RepoFile = RowOf<typeof files>;

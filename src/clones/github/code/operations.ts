@@ -5,6 +5,7 @@ import { contentOperations } from './content-operations.js';
 import { objectOperations } from './object-operations.js';
 import { protectionOperations } from './protection-operations.js';
 import { refOperations } from './ref-operations.js';
+import { codeSearchOperations } from './search.js';
 import { statusOperations } from './status-operations.js';
 import { transportOperations } from './transport.js';
 
@@ -16,5 +17,6 @@ export const codeOperations: GitHubOperation[] = [
   ...objectOperations,
   ...statusOperations,
   ...protectionOperations,
+  ...codeSearchOperations,
   ...transportOperations,
 ];

@@ -1,5 +1,6 @@
 import type { Fields } from '../../../model/json.js';
 import { DEFAULT_LABELS } from '../labels/defaults.js';
+import { enterpriseCode } from './enterprise-code.js';
 import { ACME_STAFF } from './people.js';
 
 const LABELS = [
@@ -89,6 +90,7 @@ export const enterpriseRepo: Fields = {
       repos: ['app', 'payments', 'infra'].map((repo) => ({ repo, permission: 'maintain' })),
     },
   ],
+  ...enterpriseCode,
   milestones: [
     { repo: 'acme/app', title: 'SOC 2 audit', created_at: '-60d', due_on: '+21d' },
     { repo: 'acme/payments', title: 'Payouts v2', created_at: '-45d', due_on: '+40d' },

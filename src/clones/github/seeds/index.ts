@@ -3,7 +3,8 @@ import type { Seed } from '../../../world/define-clone.js';
 /** Each is imported only when a scenario names it. */
 export const seeds: Record<string, Seed> = {
   'small-project': {
-    description: 'acme/app with four engineers, two milestones and six issues, two of them not yet triaged',
+    description:
+      'acme/app with four engineers, two milestones, six issues (two not yet triaged) and three pull requests',
     state: async () => (await import('./small-project.js')).smallProject,
   },
   'large-backlog': {
@@ -11,8 +12,13 @@ export const seeds: Record<string, Seed> = {
     state: async () => (await import('./large-backlog.js')).largeBacklog,
   },
   'enterprise-repo': {
-    description: 'The acme organization with five repositories, nested teams and an outside collaborator',
+    description:
+      'The acme organization with five repositories, nested teams, an outside collaborator and protected branches',
     state: async () => (await import('./enterprise-repo.js')).enterpriseRepo,
+  },
+  'merge-conflict': {
+    description: 'acme/app with two approved pull requests: #2 conflicts with main, and #3 merges cleanly',
+    state: async () => (await import('./merge-conflict.js')).mergeConflict,
   },
   'stale-issues': {
     description: 'acme/app with four open issues untouched for over 90 days, one labelled keep-open, and recent ones',

@@ -1,6 +1,8 @@
 import type { Fields } from '../../../model/json.js';
 import { DEFAULT_LABELS } from '../labels/defaults.js';
+import { APP_FILES } from './app-code.js';
 import { ACME_STAFF } from './people.js';
+import { smallProjectCode } from './small-project-code.js';
 
 export const smallProject: Fields = {
   users: ACME_STAFF,
@@ -16,12 +18,14 @@ export const smallProject: Fields = {
       topics: ['dashboard', 'billing'],
       created_at: '-1y',
       pushed_at: '-1d',
+      files: APP_FILES,
       labels: [
         ...DEFAULT_LABELS,
         { name: 'priority: high', color: 'b60205', description: 'Fix before the next release' },
       ],
     },
   ],
+  ...smallProjectCode,
   milestones: [
     { title: 'v1.0', state: 'closed', created_at: '-90d', closed_at: '-30d', due_on: '-30d' },
     { title: 'v1.1', description: 'Sign-in fixes and exports', created_at: '-30d', due_on: '+14d' },
