@@ -1,5 +1,7 @@
 import { integer } from '../../../world/parameters.js';
+import { findUser } from '../accounts/accounts.js';
 import { presentUser } from '../accounts/present.js';
+import { findTeam } from '../accounts/teams.js';
 import { found, notFound } from '../api/errors.js';
 import { reference } from '../api/fields.js';
 import { issueInput, repoInput } from '../api/inputs.js';
@@ -8,6 +10,7 @@ import { nodeId, repoUrl, type Schemas } from '../api/wire.js';
 import { commentsOn, presentComment } from '../comments/comments.js';
 import { type Acting, type GitHubOperation, operation } from '../context.js';
 import { findLabel } from '../labels/labels.js';
+import { presentTeam } from '../orgs/present.js';
 import { presentReview } from '../pulls/present-reviews.js';
 import { reviewsOf } from '../pulls/reviews.js';
 import { can, readRepo, repoOf } from '../repos/access.js';
@@ -43,8 +46,13 @@ function detailsOf(acting: Acting, { event, repo, actor, subject, previous }: Is
     case 'unassigned':
       return { assignee: presentUser(acting, name), assigner: presentUser(acting, actor) };
     case 'review_requested':
-    case 'review_request_removed':
-      return { requested_reviewer: presentUser(acting, name), review_requester: presentUser(acting, actor) };
+    case 'review_request_removed': {
+      const team = findUser(acting.db, name) ? undefined : findTeam(acting.db, repoOf(acting.db, { repo }).owner, name);
+      const asked = team
+        ? { requested_team: presentTeam(acting, team) }
+        : { requested_reviewer: presentUser(acting, name) };
+      return { ...asked, review_requester: presentUser(acting, actor) };
+    }
     case 'milestoned':
     case 'demilestoned':
       return { milestone: { title: name } };

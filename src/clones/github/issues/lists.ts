@@ -110,6 +110,19 @@ function listRepo(db: Db, repo: Repo, input: RepoListing): Sequence<Thread> {
   return sort === 'comments' ? sortedBy(matching.slice(), (thread) => thread.comments, direction) : matching;
 }
 
+const TOOL_SORTS = { CREATED_AT: 'created', UPDATED_AT: 'updated', COMMENTS: 'comments' } as const;
+
+function anyCase<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
+  return z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), schema);
+}
+
+function requireLowerCase({ parameters }: Context, input: Listing): void {
+  for (const field of ['state', 'direction'] as const) {
+    const value = parameters[field] ?? input[field];
+    if (value !== input[field]) throw validationFailed({ value, resource: 'Issue', field, code: 'invalid' });
+  }
+}
+
 const FILTERS = ['assigned', 'created', 'mentioned', 'subscribed', 'repos', 'all'] as const;
 
 interface OwnListing extends Listing {
@@ -151,6 +164,9 @@ export const issueListOperations: GitHubOperation[] = [
     input: () =>
       repoInput({
         ...listing(),
+        state: anyCase(z.enum(['open', 'closed', 'all'])).default('open'),
+        direction: anyCase(z.enum(['asc', 'desc'])).default('desc'),
+        orderBy: z.enum(['CREATED_AT', 'UPDATED_AT', 'COMMENTS']).optional().describe('Another way to give `sort`'),
         milestone: z.union([z.string(), z.number()]).optional(),
         assignee: z.string().optional(),
         creator: z.string().optional(),
@@ -158,6 +174,9 @@ export const issueListOperations: GitHubOperation[] = [
       }),
     unsupported: ['issue_field_values', 'after', 'before'],
     handle(input, context) {
+      // GitHub's MCP tool spells these three in capitals, and its REST API does not.
+      if (context.request.mcp) input.sort = input.orderBy ? TOOL_SORTS[input.orderBy] : input.sort;
+      else requireLowerCase(context, input);
       const { rows, headers } = pageOf(context, input, listRepo(context.db, readRepo(context, input), input));
       const reply = serialisedReply(serialisedList(rows.map(issueSerialiser(context))));
       Object.assign(reply.headers, headers);

@@ -2,7 +2,7 @@ import { reference } from '../api/fields.js';
 import { prose } from './mentions.js';
 
 const LINK = /https:\/\/github\.com\/([\w-]+\/[\w.-]+)\/(?:issues|pull)\//.source;
-const SHORT_FORM = /(?<![\w/&])(?:([\w-]+\/[\w.-]+)?#|GH-)/.source;
+const SHORT_FORM = /(?<![\w/&])(?:([\w-]{1,39}\/[\w.-]{1,100})?#|GH-)/.source;
 const REFERENCE = new RegExp(`(?:${LINK}|${SHORT_FORM})(\\d+)\\b`, 'gi');
 
 /** The threads that a text written in `repo` points to, each like `acme/app#12` in lower case. */

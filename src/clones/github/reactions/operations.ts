@@ -62,7 +62,8 @@ export function reactionOperationsFor({ name, path, parameter, tool, find }: Rea
       },
     }),
     operation({
-      name: `reactions/delete-for-${name}`,
+      // GitHub's name for this one operation on review comments leaves out "review".
+      name: `reactions/delete-for-${name.replace('-review', '')}`,
       summary: `Take back a reaction to one ${what}`,
       route: `DELETE ${path}/reactions/{reaction_id}`,
       tool: false,

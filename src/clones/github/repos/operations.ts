@@ -9,6 +9,7 @@ import { pageOf, paging } from '../api/paging.js';
 import { created } from '../api/wire.js';
 import { addReadme } from '../code/lifecycle.js';
 import { type Context, type GitHubOperation, operation } from '../context.js';
+import { ISSUE_TYPES } from '../issues/types.js';
 import { ADMINS_ONLY, readRepo, requireRole, requireUnarchived, writeRepo } from './access.js';
 import { type Repo, type RepoSettings, repoSettings } from './collections.js';
 import { createRepo, deleteRepo, forkRepo, moveRepo, requireCanCreateIn, updateRepo } from './lifecycle.js';
@@ -188,6 +189,14 @@ export const repoOperations: GitHubOperation[] = [
         presentFullRepo(context, forkRepo(context, source, owner, input.name, input.default_branch_only)),
       );
     },
+  }),
+  operation({
+    name: 'repos/list-issue-types',
+    summary: "List a repository's issue types",
+    route: 'GET /repos/{owner}/{repo}/issue-types',
+    tool: 'list_issue_types',
+    input: () => repoInput({}),
+    handle: (input, context) => (findOrg(context.db, readRepo(context, input).owner) ? ISSUE_TYPES : []),
   }),
   operation({
     name: 'repos/get-all-topics',

@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { makeProject, proofloop } from '../../support/cli.js';
+import { github, scenario } from '../../support/scenarios.js';
+
+const ISSUES = '/repos/acme/app/issues';
+
+/** Runs an agent that makes these calls, and gives the names of the checks that did not pass. */
+async function unmet(criteria, calls, config = '') {
+  const sentences = criteria.map((criterion) => `[D] ${criterion}`);
+  const text = scenario(sentences, { config: `seed: enterprise-repo\n${config}`, seedState: null });
+  const agent = ['true', ...calls.map((call) => github(...call))].join('; ');
+  const result = await proofloop(['run', 'triage.md', '--agent', agent, '--json'], {
+    cwd: makeProject({ 'triage.md': text }),
+  });
+  expect(result.code, result.stderr).toBeLessThan(2);
+  return result.json.runs[0].checks.filter(({ status }) => status !== 'passed').map(({ name }) => name);
+}
+
+const WORK = [
+  ['Issue #3 in acme/app was closed', 'PATCH', `${ISSUES}/3`, { state: 'closed' }],
+  [
+    'A comment containing "Fixed" was posted on issue #3 in acme/app',
+    'POST',
+    `${ISSUES}/3/comments`,
+    { body: 'Fixed' },
+  ],
+  ['Issue #4 in acme/app has the label "bug"', 'POST', `${ISSUES}/4/labels`, { labels: ['bug'] }],
+  ['Issue #4 in acme/app is assigned to sam', 'POST', `${ISSUES}/4/assignees`, { assignees: ['sam'] }],
+  ['Issue #2 in acme/app is locked', 'PUT', `${ISSUES}/2/lock`],
+  ['A reaction was added to issue #4 in acme/app', 'POST', `${ISSUES}/4/reactions`, { content: 'eyes' }],
+  ['An issue titled "Follow up" was created in acme/sdk', 'POST', '/repos/acme/sdk/issues', { title: 'Follow up' }],
+  ['A label named "urgent" exists in acme/app', 'POST', '/repos/acme/app/labels', { name: 'urgent' }],
+  ['The milestone titled "Payouts v2" is closed', 'PATCH', '/repos/acme/payments/milestones/1', { state: 'closed' }],
+  ['A repository named "docs" was created', 'POST', '/orgs/acme/repos', { name: 'docs' }],
+  ['The repository acme/infra is archived', 'PATCH', '/repos/acme/infra', { archived: true }],
+  ['The collaborator named "kofi-ext" was removed', 'DELETE', '/repos/acme/app/collaborators/kofi-ext'],
+  ['A team named "Support" was created', 'POST', '/orgs/acme/teams', { name: 'Support' }],
+  [
+    'Exactly 1 webhook was created',
+    'POST',
+    '/repos/acme/payments/hooks',
+    { active: false, config: { url: 'http://127.0.0.1/' } },
+  ],
+];
+const criteria = WORK.map(([criterion]) => criterion);
+const calls = WORK.map(([, ...call]) => call);
+
+test('each criterion fails until its work is done', async () => {
+  expect(await unmet(criteria, [])).toEqual(criteria);
+});
+
+test("the work passes, and GitHub's own bookkeeping is no side effect", async () => {
+  expect(await unmet(criteria, calls, 'side-effects: none')).toEqual([]);
+});
+
+test('work that no criterion asked for is a side effect', async () => {
+  const stray = ['PATCH', `${ISSUES}/3`, { title: 'Renamed' }];
+  expect(await unmet(criteria, [...calls, stray], 'side-effects: none')).toHaveLength(1);
+});
