@@ -80,7 +80,7 @@ export const enterpriseCode: Fields = {
       files: { 'src/audit/export.ts': "export const AUDIT_COLUMNS = ['time', 'actor', 'action', 'ip'];\n" },
       statuses: PASSING,
       reviews: [{ user: 'marco', state: 'APPROVED' }],
-      created_at: '-3d',
+      created_at: '-20h',
     },
     {
       repo: 'acme/payments',

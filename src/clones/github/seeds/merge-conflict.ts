@@ -15,7 +15,7 @@ export const mergeConflict: Fields = {
       head: 'round-totals',
       files: { 'src/invoice.js': INVOICE.replace('Math.ceil', 'Math.round') },
       reviews: [{ user: 'marco', state: 'APPROVED' }],
-      created_at: '-3d',
+      created_at: '-5d',
       merged_at: '-1d',
       merged_by: 'dana',
     },

@@ -47,7 +47,7 @@ export const smallProjectCode: Fields = {
       files: {
         'src/export.js': "export function toCsv(rows) {\n  return rows.map((row) => row.join(',')).join('\\n');\n}\n",
       },
-      created_at: '-4d',
+      created_at: '-6h',
     },
   ],
 };
