@@ -1,7 +1,7 @@
 import { formatFault } from '../formats/faults.js';
 import type { IdleOutcome } from '../formats/idle-agent.js';
 import type { ReadScenario } from '../formats/read-plans.js';
-import type { AgentRunParams, AgentTask, Command } from '../model/agent.js';
+import type { AgentTask, Command, PackagedAgent, ProcessAgent } from '../model/agent.js';
 import type { Check, CheckResult } from '../model/check.js';
 import type { Problem } from '../model/errors.js';
 import type { CloneSpec, Plan, PlanNode } from '../model/plan.js';
@@ -77,7 +77,7 @@ function scenarioText({ plan, file, idle, notes }: CheckedScenario): string {
 function factsOf(plan: Plan): [string, string | undefined][] {
   const { world, network, proof, tags, judge } = plan;
   const { params } = proof.nodes[proof.entry] as PlanNode;
-  const { task, timeoutMs, model, agent } = params as AgentTask & Partial<AgentRunParams>;
+  const { task, timeoutMs, model, agent } = params as AgentTask & { agent?: ProcessAgent | PackagedAgent };
   const rateLimit = world.rateLimit === undefined ? [] : [`rate limit after ${counted(world.rateLimit, 'call')}`];
   const limits = [
     !network.routed && 'not routed',
@@ -87,7 +87,7 @@ function factsOf(plan: Plan): [string, string | undefined][] {
   ];
   return [
     ['Task', headOf(task, LONGEST_TASK)],
-    ['Agent', [agent && commandLine(agent.command), model && `model ${model}`].filter(Boolean).join(', ')],
+    ['Agent', [agent && agentText(agent), model && `model ${model}`].filter(Boolean).join(', ')],
     ['Clones', world.clones.map(cloneText).join(', ') || 'none'],
     ['Clock', world.clock],
     ['Faults', [...world.faults.map(formatFault), ...rateLimit].join('; ')],
@@ -102,6 +102,11 @@ function samplingText({ trials, passThreshold, passRate }: Plan, timeoutMs: numb
   const each = `up to ${timeoutMs / 1000} s each`;
   if (passRate === undefined) return `${trials}, ${each}, pass threshold ${passThreshold}`;
   return `at most ${trials}, ${each}, pass rate ${passRate} (a flawless agent needs ${fewestTrialsToPass(passRate)})`;
+}
+
+function agentText(agent: ProcessAgent | PackagedAgent): string {
+  if (!('dockerfile' in agent)) return commandLine(agent.command);
+  return `${agent.command ? `${commandLine(agent.command)} in ` : ''}a container built from ${agent.dockerfile}`;
 }
 
 function commandLine(command: Command): string {

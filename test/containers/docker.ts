@@ -31,9 +31,9 @@ export function dockerDouble({ programs = {}, fails } = {}) {
             .map((line) => JSON.parse(line))
         : [],
     /** The process id of each container that has not been removed. */
-    containers: () =>
+    containers: (nameEnd = '') =>
       readdirSync(state)
-        .filter((name) => name.startsWith('container-'))
+        .filter((name) => name.startsWith('container-') && name.endsWith(`${nameEnd}.json`))
         .flatMap((name) => /\d+/.exec(readFileSync(join(state, name), 'utf8'))?.map(Number) ?? []),
   };
 }

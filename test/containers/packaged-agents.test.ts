@@ -94,6 +94,13 @@ test("a script runs in an image that is built from the project's folder, unless 
   expect(evidenceOf(await run(['s.md', '--harness', 'bot.mjs', '--no-docker']), 'answer')).toBe(cwd);
 });
 
+test('check names the Dockerfile, and builds nothing', async () => {
+  const { network, docker, cwd } = await packaged();
+  const { stdout } = await network.proofloop(['check', ...AS_CONTAINER], { cwd, env: docker.env });
+  expect(stdout).toContain(`a container built from ${join(cwd, 'agent/Dockerfile')}`);
+  expect(docker.calls()).toEqual([]);
+});
+
 describe('the model key', () => {
   test('is added by the proxy for its own host alone, and is in no container, command line or stored file', async () => {
     const drive = `${CREATE_ISSUE}; env
@@ -198,6 +205,17 @@ describe("what is not the agent's failure", () => {
     const args = [`PATH=${makeProject()}`, process.execPath, CLI, 'run', ...AS_CONTAINER];
     const { code, stderr } = await network.start('env', args, { cwd }).finished;
     expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('The docker program was not found') });
+  });
+
+  test('a relay that stops makes the trial inconclusive', async () => {
+    const drive = 'while curl -so /dev/null "$ARCHAL_GITHUB_BASE_URL/rate_limit"; do sleep 0.2; done; sleep 1; exit 1';
+    const { start, docker } = await packaged({ drive });
+    const { finished } = start(AS_CONTAINER);
+    await vi.waitUntil(() => docker.containers().length === 2, 30_000);
+    process.kill(docker.containers('-relay')[0], 'SIGKILL');
+    const result = await finished;
+    expect(result.code).toBe(3);
+    expect(evidenceOf(result, 'step').status).toBe('broken');
   });
 
   test('a container that the engine cannot start is inconclusive, and one that exits with 1 has failed', async () => {
