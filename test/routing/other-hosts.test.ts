@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer as createHttpServer } from 'node:http';
 import { connect, createServer } from 'node:net';
+import { pipeline } from 'node:stream';
 import { describe, expect, test } from 'vitest';
 import { addEntry, emptyEvidence } from '../../src/model/evidence.js';
 import { listen, otherServer, startRouted, startUserProxy } from './routed.js';
@@ -83,7 +84,7 @@ describe('any other host', () => {
       const [request] = await once(socket, 'data');
       asked.push(request.subarray(5, -2).toString());
       socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
-      socket.pipe(connect(port, '127.0.0.1')).pipe(socket);
+      pipeline(socket, connect(port, '127.0.0.1'), socket, () => {});
     });
     const { shell } = await startRouted({ env: { ...trust, ALL_PROXY: `socks5h://127.0.0.1:${await listen(socks)}` } });
     expect((await shell('curl -s https://api.model.test/')).stdout).toBe('from elsewhere');

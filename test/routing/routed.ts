@@ -11,6 +11,7 @@ import { cloneParts, defineClone } from '../../src/world/define-clone.js';
 import { createAuthority, createLeaf } from '../../src/world/routing/certificates.js';
 import { startRouting } from '../../src/world/routing/routing.js';
 import { makeProject, ROOT } from '../support/cli.js';
+import { ignoreResets } from '../support/network.js';
 import { startWorld } from '../support/world.js';
 
 const { operation } = cloneParts();
@@ -82,6 +83,7 @@ export async function startRouted({
 }
 
 export async function listen(server) {
+  ignoreResets(server);
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());
   return server.address().port;

@@ -41,6 +41,7 @@ export async function isolatedNetwork({ hosts = [] } = {}) {
     proofloop: (args, options) => startInside(process.execPath, [CLI, ...args], options).finished,
     /** Makes a server of this process listen inside the network, and gives its port. */
     async listen(server, port = 0) {
+      ignoreResets(server);
       holder?.send(port);
       if (holder) server.listen((await once(holder, 'message'))[1]);
       else server.listen(port, '127.0.0.1');
@@ -49,6 +50,11 @@ export async function isolatedNetwork({ hosts = [] } = {}) {
       return server.address().port;
     },
   };
+}
+
+/** A client that ends abruptly is no fault of a test's server. */
+export function ignoreResets(server) {
+  server.on('connection', (socket) => socket.on('error', () => socket.destroy()));
 }
 
 async function startHolder(hosts) {
