@@ -291,6 +291,7 @@ test('assignees are those with a role, or who took part', async () => {
   expect(await assign(github, ['writer', 'stranger', 'nobody'])).toEqual(['writer']);
   await refused(github.issues.checkUserCanBeAssignedToIssue({ ...ONE, assignee: 'stranger' }), 404);
   await as('stranger').issues.createComment({ ...ONE, body: 'I can fix this' });
+  expect((await github.issues.checkUserCanBeAssignedToIssue({ ...ONE, assignee: 'stranger' })).status).toBe(204);
   expect(await assign(github, ['stranger'])).toEqual(['writer', 'stranger']);
   expect(logins((await github.issues.removeAssignees({ ...ONE, assignees: ['Writer'] })).data.assignees)).toEqual([
     'stranger',

@@ -33,6 +33,7 @@ test('an organization shows its members', async () => {
     state: 'active',
   });
   expect(names((await github.request('GET /orgs/acme/issue-types')).data)).toEqual(['Task', 'Bug', 'Feature']);
+  expect((await github.request('GET /repos/acme/app/issue-types')).data).toHaveLength(3);
   await refused(as('sam').repos.createInOrg({ ...ACME, name: 'x' }), 403);
 });
 
@@ -46,6 +47,7 @@ test('a member is invited, joins and is removed', async () => {
   expect((await as('amara-o').orgs.listMembershipsForAuthenticatedUser({ state: 'pending' })).data).toHaveLength(1);
   await as('amara-o').orgs.updateMembershipForAuthenticatedUser({ ...ACME, state: 'active' });
   expect((await as('amara-o').repos.get(APP)).data.permissions).toMatchObject({ pull: true, push: false });
+  expect((await github.orgs.getMembershipForUser(amara)).data.state).toBe('active');
   await github.orgs.removeMembershipForUser(amara);
   await refused(github.orgs.getMembershipForUser(amara), 404);
 });

@@ -143,6 +143,7 @@ describe('collaborators', () => {
       permission: 'read',
       role_name: 'triage',
     });
+    expect((await github.repos.checkCollaborator(STRANGER)).status).toBe(204);
     expect((await github.repos.addCollaborator({ ...STRANGER, permission: 'admin' })).status).toBe(204);
     expect((await as('stranger').repos.get(APP)).data.permissions.admin).toBe(true);
   });

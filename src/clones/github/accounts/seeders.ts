@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { seedTime } from '../../../world/parameters.js';
 import { type GitHubSeeder, type State, seeder } from '../context.js';
 import { repoOf } from '../repos/access.js';
-import { chosenId, claimId, timeOf } from '../seeding/entries.js';
+import { chosenId, claimId, orJust, timeOf } from '../seeding/entries.js';
 import { ensureAccess, ensureUser } from '../seeding/mentioned.js';
 import { notesOf } from '../seeding/notes.js';
 import { createUser, DEFAULT_LOGIN, findAccount } from './accounts.js';
@@ -22,8 +22,8 @@ const users = seeder({
   key: 'users',
   schema() {
     const optionalText = z.string().nullish();
-    return z.preprocess(
-      (entry) => (typeof entry === 'string' ? { login: entry } : entry),
+    return orJust(
+      'login',
       z.strictObject({
         login: z.string(),
         id: chosenId(),

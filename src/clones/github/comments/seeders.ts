@@ -10,6 +10,7 @@ import {
   claimId,
   earliest,
   latest,
+  orJust,
   type Person,
   person,
   type SeedTime,
@@ -36,8 +37,7 @@ function commentFields(): Shape<CommentFields> {
 }
 
 export function commentEntries(): z.ZodType<CommentEntry[]> {
-  const asFields = (entry: unknown): unknown => (typeof entry === 'string' ? { body: entry } : entry);
-  return z.array(z.preprocess(asFields, z.strictObject(commentFields())));
+  return z.array(orJust('body', z.strictObject(commentFields())));
 }
 
 /** When a comment says it was written. */

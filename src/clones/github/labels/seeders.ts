@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Shape } from '../api/inputs.js';
 import { type GitHubSeeder, type State, seeder } from '../context.js';
 import type { Repo } from '../repos/collections.js';
-import { actingAs, chosenId, claimId } from '../seeding/entries.js';
+import { actingAs, chosenId, claimId, orJust } from '../seeding/entries.js';
 import { inRepo, repoFor } from '../seeding/mentioned.js';
 import type { Label } from './collection.js';
 import { createLabel, findLabel, type LabelDraft, updateLabel } from './labels.js';
@@ -42,10 +42,6 @@ export function seedLabel(state: State, repo: Repo, entry: LabelEntry): Label {
 
 export const labelSeeder: GitHubSeeder = seeder({
   key: 'labels',
-  schema: () =>
-    z.preprocess(
-      (entry) => (typeof entry === 'string' ? { name: entry } : entry),
-      z.strictObject({ ...inRepo(), ...labelFields() }),
-    ),
+  schema: () => orJust('name', z.strictObject({ ...inRepo(), ...labelFields() })),
   add: (entry, state) => void seedLabel(state, repoFor(state, entry), entry),
 });

@@ -4,15 +4,12 @@ import { claimAccountId } from '../accounts/seeders.js';
 import { createTeam, findTeam, grantTeam, joinTeam, slugOf, updateTeam } from '../accounts/teams.js';
 import { type GitHubSeeder, type State, seeder } from '../context.js';
 import { ROLE_NAMES, roleNamed } from '../repos/access.js';
-import { badEntry, chosenId, claimId } from '../seeding/entries.js';
+import { badEntry, chosenId, claimId, orJust } from '../seeding/entries.js';
 import { ensureOrg, ensureUser, keepDefaultUserInCharge, repoFor } from '../seeding/mentioned.js';
 
 /** A list of logins, each of which may instead be `{ login, role }`. */
 function people<Role extends string>(roles: readonly Role[]): z.ZodType<{ login: string; role?: Role }[]> {
-  const asFields = (entry: unknown): unknown => (typeof entry === 'string' ? { login: entry } : entry);
-  return z
-    .array(z.preprocess(asFields, z.strictObject({ login: z.string(), role: z.enum(roles).optional() })))
-    .default([]);
+  return z.array(orJust('login', z.strictObject({ login: z.string(), role: z.enum(roles).optional() }))).default([]);
 }
 
 function seedMember(state: State, org: string, name: string, role?: 'admin' | 'member'): string {
@@ -27,8 +24,8 @@ export const orgSeeder: GitHubSeeder = seeder({
   key: 'orgs',
   schema() {
     const optionalText = z.string().nullish();
-    return z.preprocess(
-      (entry) => (typeof entry === 'string' ? { login: entry } : entry),
+    return orJust(
+      'login',
       z.strictObject({
         login: z.string(),
         id: chosenId(),

@@ -4,7 +4,17 @@ import { DEFAULT_LOGIN } from '../accounts/accounts.js';
 import { seedFiles, seedRepoCode } from '../code/seeders.js';
 import { type GitHubSeeder, type State, seeder } from '../context.js';
 import { labelEntries, seedLabel } from '../labels/seeders.js';
-import { badEntry, chosenId, claimId, earliest, loginOf, type Person, person, timeOf } from '../seeding/entries.js';
+import {
+  badEntry,
+  chosenId,
+  claimId,
+  earliest,
+  loginOf,
+  orJust,
+  type Person,
+  person,
+  timeOf,
+} from '../seeding/entries.js';
 import { ensureRepo, ensureUser, inRepo, repoFor } from '../seeding/mentioned.js';
 import { findRepo, ROLE_NAMES, roleNamed } from './access.js';
 import { type Repo, repoSettings } from './collections.js';
@@ -34,8 +44,8 @@ const repos = seeder({
     const optionalText = z.string().optional();
     const permission = z.enum(PERMISSIONS).optional();
     const time = seedTime().optional();
-    return z.preprocess(
-      (entry) => (typeof entry === 'string' ? { full_name: entry } : entry),
+    return orJust(
+      'full_name',
       z.strictObject({
         full_name: optionalText,
         owner: person().optional(),

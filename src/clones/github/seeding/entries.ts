@@ -17,6 +17,11 @@ export function loginOf(someone: Person): string {
   return (typeof someone === 'string' ? someone : someone.login).replace(/^@/, '');
 }
 
+/** An entry that may also be written as just the text of one field. */
+export function orJust<Entry>(field: string, schema: z.ZodType<Entry>): z.ZodType<Entry> {
+  return z.preprocess((entry) => (typeof entry === 'string' ? { [field]: entry } : entry), schema);
+}
+
 export function chosenId(): z.ZodOptional<z.ZodNumber> {
   return z.number().int().positive().optional();
 }
