@@ -1,10 +1,13 @@
 import type { Recorder, StepResult } from '../model/evidence.js';
 import type { Json } from '../model/json.js';
+import type { Caller } from '../model/model-calls.js';
 import type { NetworkSpec } from '../model/plan.js';
 import type { ModelFlags } from '../system/models/choose-model.js';
+import type { ModelTap } from '../system/models/tap.js';
 import type { Environment, ProcessResult, ProcessSpec } from '../system/process/run-process.js';
 import type { Redactor } from '../system/redactor.js';
 import type { ServiceIdentity } from '../world/define-clone.js';
+import type { ModelGate } from '../world/routing/proxy.js';
 import type { World } from '../world/world.js';
 import type { WorldHost } from '../world/world-host.js';
 
@@ -13,6 +16,8 @@ export interface SubjectSpace {
   /** A private folder that is removed after the run. Trials take turns in it. */
   readonly folder: string;
   readonly host: WorldHost;
+  /** The relay for model calls, unless it is off. */
+  readonly models: ModelGate | undefined;
   readonly setting: { services: readonly ServiceIdentity[]; network: NetworkSpec };
   /** The dummy credentials and where the clones are: what a subject gets that inherits nothing. */
   readonly overrides: Environment;
@@ -36,6 +41,8 @@ export interface ActionContext extends PrepareContext {
   world: World;
   subject: SubjectSpace;
   record: Recorder;
+  /** For any call that an action itself makes to a model. */
+  modelTap(caller: Caller): ModelTap;
 }
 
 export interface ActionResult extends Pick<StepResult, 'status' | 'detail' | 'remedy'> {

@@ -16,6 +16,7 @@ export interface PlanFlags {
   docker?: boolean;
   dockerfile?: string;
   agentModel?: string;
+  modelCalls?: string;
   runs?: string;
   timeout?: string;
   seed?: string[];
@@ -63,6 +64,7 @@ export function addPlanFlags(command: Command): Command {
     .option('--dockerfile <path>', 'the same, with this Dockerfile')
     .addOption(new Option('--no-docker', 'run the agent as a process (default)').hideHelp())
     .option('--agent-model <model>', 'the model that the agent is told to use; with no agent, it is the agent')
+    .option('--model-calls <mode>', 'live, record to a tape beside the scenario, replay it, or off (default: live)')
     .option('-n, --runs <count>', 'trials of each scenario (default: 1); with --pass-rate, the most')
     .option('-t, --timeout <seconds>', 'time for each trial (default: 180)')
     .option('--clone <names>', 'the clones to use (repeatable)', repeated)
@@ -100,6 +102,7 @@ export function planRequestFrom(paths: string[], flags: PlanFlags): PlanRequest 
     docker: flags.docker,
     dockerfile: flags.dockerfile,
     agentModel: flags.agentModel,
+    modelCalls: flags.modelCalls,
     runs: flags.runs,
     timeout: flags.timeout,
     clones: [...(flags.clone ?? []), ...(flags.twin ?? [])],

@@ -5,12 +5,13 @@ import { loadProject } from '../formats/project.js';
 import { readPlans } from '../formats/read-plans.js';
 import { EXIT_CODES } from './exit-codes.js';
 import { interruptibly } from './interrupts.js';
+import { addLimitFlags, type LimitFlags, limitsFrom } from './limit-flags.js';
 import { addPlanFlags, type PlanFlags, planRequestFrom } from './plan-flags.js';
 import { reproduceCommand } from './reproduce.js';
 import { type OutputFlags, RunOutput } from './run-output.js';
 import { addReuseFlags, type ReuseFlags, withReuse } from './session-flags.js';
 
-interface RunFlags extends PlanFlags, OutputFlags, ReuseFlags {
+interface RunFlags extends PlanFlags, LimitFlags, OutputFlags, ReuseFlags {
   apiKey?: string;
   out?: string;
   artifactsDir?: string;
@@ -29,7 +30,7 @@ Examples:
 Exit codes: 0 passed, 1 failed, 2 bad flags or files, 3 inconclusive.`;
 
 export function define(command: Command): void {
-  addReuseFlags(addPlanFlags(command))
+  addLimitFlags(addReuseFlags(addPlanFlags(command)))
     .option('--api-key <key>', "the key for the judge's model (default: the provider's usual variable)")
     .option('--concurrency <n>', 'how many trials run at once (default: 4 to 8, by processor count)', concurrency)
     .option('--out <dir>', 'store runs in <dir>/<scenario>/<runId> (default: .proofloop/runs)', toPath)
@@ -78,9 +79,11 @@ async function run(paths: string[], flags: RunFlags, command: Command): Promise<
     readPlans(project, { ...planRequestFrom(paths, flags), needsAgent: true }),
   );
   const { out, artifactsDir, runId, concurrency, failureAnalysis, apiKey, judgeUrl, model } = flags;
+  const limits = limitsFrom(flags);
   output.start(plans);
   const runs = await interruptibly((signal) =>
     runProject(project, plans, {
+      ...limits,
       out,
       artifactsDir,
       runId,

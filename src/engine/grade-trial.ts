@@ -3,6 +3,7 @@ import type { Check, CheckResult } from '../model/check.js';
 import type { Call, Evidence } from '../model/evidence.js';
 import type { ToolTally, TrialResult, Verdict } from '../model/run.js';
 import { headOf } from '../model/text.js';
+import { isAmong } from '../world/hosts.js';
 import { assessHealth } from './health.js';
 import type { PreparedPlan } from './prepare.js';
 import type { TrialEvidence } from './trial.js';
@@ -19,10 +20,12 @@ const NOTHING_CHECKED: CheckResult = {
 export async function gradeTrial(
   { plan, seed, judge }: PreparedPlan,
   trial: number,
-  { evidence, durationMs }: TrialEvidence,
+  { evidence, durationMs, calls }: TrialEvidence,
 ): Promise<TrialResult> {
   const { results, sideEffects } = gradeChecks(plan.checks, evidence, seed);
-  const judgement = await judge?.grade(evidence);
+  // A replay reaches no model host, and the judge must be asked the same question as when it was recorded.
+  const connections = evidence.connections.filter(({ host }) => !isAmong(calls.setting.scenario.hosts, host));
+  const judgement = await judge?.grade({ ...evidence, connections }, calls.tapFor('judge'));
   const judged = [...(judgement?.results ?? [])];
   const graded = results.map((result, position) => {
     const check = plan.checks[position] as Check;

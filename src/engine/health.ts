@@ -1,4 +1,5 @@
 import type { Call, Connection, Evidence, StepResult } from '../model/evidence.js';
+import type { ModelTrouble } from '../model/model-calls.js';
 import type { Plan } from '../model/plan.js';
 import type { Finding } from '../model/run.js';
 import { MOST_CALLS } from './trial.js';
@@ -12,9 +13,12 @@ const MOST_FINDINGS = 20;
 
 /** Says what in a trial was not the subject's doing. `hasFailed` is whether its checks and steps, taken alone, fail it. */
 export function assessHealth(plan: Plan, evidence: Evidence, hasFailed: boolean): TrialHealth {
-  const { steps, calls, connections } = evidence;
+  const { steps, calls, connections, modelTroubles = [] } = evidence;
+  const troubles = (kind: ModelTrouble['spoils']): Finding[] =>
+    modelTroubles.filter(({ spoils }) => spoils === kind).map(({ code, cause, remedy }) => ({ code, cause, remedy }));
   const gaps = calls.filter((call) => call.gap);
   const spoilers = [
+    ...troubles('any'),
     ...steps.filter((step) => step.status === 'broken').map(brokenStep),
     ...calls.filter((call) => call.crash).map(cloneCrash),
     // A write that a real service would have made might have broken any check.
@@ -22,11 +26,15 @@ export function assessHealth(plan: Plan, evidence: Evidence, hasFailed: boolean)
     ...(calls.length > MOST_CALLS ? [TOO_MANY_CALLS] : []),
   ];
   const excuses = [
+    ...troubles('failed'),
     ...gaps.filter((call) => !call.write).map(gap),
     ...connections.filter(({ outcome }) => outcome === 'refused').map(refusedService),
     ...connections.filter(({ outcome }) => outcome === 'distrusted').map(distrustedHost),
   ];
-  const notes = [...connections.filter(({ outcome }) => outcome === 'forbidden').map(forbiddenHost)];
+  const notes = [
+    ...troubles('none'),
+    ...connections.filter(({ outcome }) => outcome === 'forbidden').map(forbiddenHost),
+  ];
   if (spoilers.length === 0) {
     notes.push(...unmetFaults(plan, calls));
     if (hasFailed && calls.length === 0 && plan.world.clones.length > 0) notes.push(NO_CALLS);

@@ -8,12 +8,15 @@ import { decide, isHealthy, shareOf } from './decision.js';
 
 const USUAL_KS = [1, 2, 3, 4, 5, 10, 20, 50, 100];
 
-/** Sums up a scenario's trials. `isComplete` is false when the run was stopped with trials still to start. */
-export function outcomeOf(plan: Plan, trials: readonly TrialResult[], isComplete: boolean): Outcome {
+/**
+ * Sums up a scenario's trials. `isComplete` is false when the run was stopped with trials still to start: by an
+ * interrupt, unless `stop` gives another reason.
+ */
+export function outcomeOf(plan: Plan, trials: readonly TrialResult[], isComplete: boolean, stop?: Finding): Outcome {
   const skipped = isComplete ? 0 : plan.trials - trials.length;
   const checks = summariseChecks(trials);
   const healthProblems = tally(trials.map((trial) => trial.healthProblems));
-  if (skipped > 0) healthProblems.push(notRun(skipped));
+  if (skipped > 0) healthProblems.push(notRun(skipped, stop));
   const satisfaction = mean(trials.map((trial) => shareOf(trial, 'passed')));
   return {
     ...decide(plan, { trials, checks, healthProblems }),
@@ -87,7 +90,8 @@ function tally<Item extends object>(perTrial: readonly (readonly Item[])[]): Tal
   return [...tallies.values()];
 }
 
-function notRun(trials: number): Tallied<Finding> {
+function notRun(trials: number, stop: Finding | undefined): Tallied<Finding> {
+  if (stop) return { ...stop, cause: `${stop.cause}, which left ${counted(trials, 'trial')} not run`, trials };
   return {
     code: 'interrupted',
     cause: `an interrupt left ${counted(trials, 'trial')} not run`,

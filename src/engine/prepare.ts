@@ -8,6 +8,13 @@ import type { WorldState } from '../model/state.js';
 import { checkRouting } from '../world/routing/routing.js';
 import type { SavedWorld } from '../world/saved-world.js';
 import { type LoadClone, SeededWorld } from '../world/world.js';
+import {
+  type CommandCalls,
+  contextFor,
+  prepareCalls,
+  type ScenarioCalls,
+  withTapeClock,
+} from './relay/scenario-calls.js';
 import { type Actions, PHASES } from './walk.js';
 
 interface BuiltWorld {
@@ -19,6 +26,7 @@ interface BuiltWorld {
 export interface PreparedPlan extends BuiltWorld {
   plan: Plan;
   actions: Actions;
+  calls: ScenarioCalls;
   /** Only a plan with `[P]` criteria has one. */
   judge?: Judge;
 }
@@ -29,25 +37,29 @@ export interface Preparation extends PrepareContext {
   loadClone: LoadClone;
   savedWorld?: SavedWorld;
   ownActions: readonly Action[];
+  commandCalls: CommandCalls;
 }
 
 /** Throws one `InputError` with the problems of all the plans, so that a bad one stops the command before any runs. */
-export async function preparePlans(plans: readonly Plan[], preparation: Preparation): Promise<PreparedPlan[]> {
+export async function preparePlans(plans: readonly Plan[], shared: Preparation): Promise<PreparedPlan[]> {
   const worlds = new Map<string, Promise<BuiltWorld>>();
   const prepared: PreparedPlan[] = [];
   const problems: Problem[] = [];
-  for (const plan of plans) {
+  for (const given of plans) {
     try {
+      const calls = await prepareCalls(given, shared.commandCalls, shared);
+      const plan = withTapeClock(given, calls);
+      const preparation = contextFor(shared, calls);
       await checkRouting(plan.network, preparation.environment);
       const key = JSON.stringify(plan.world);
       const world = worlds.get(key) ?? buildWorld(plan, preparation);
       worlds.set(key, world);
       const built = await world;
       const actions = await prepareActions(plan, preparation);
-      prepared.push({ plan, ...built, actions, judge: await prepareJudge(plan, built, preparation) });
+      prepared.push({ plan, ...built, actions, calls, judge: await prepareJudge(plan, built, preparation) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      problems.push(...error.at({ file: plan.source?.file }).problems);
+      problems.push(...error.at({ file: given.source?.file }).problems);
     }
   }
   if (problems.length > 0) throw new InputError(problems);

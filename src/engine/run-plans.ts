@@ -6,6 +6,7 @@ import { parseEnv } from 'node:util';
 import type { Action, PrepareContext } from '../actions/define-action.js';
 import { CloneRegistry } from '../clones/registry.js';
 import { InputError, messageOf } from '../model/errors.js';
+import type { Limits } from '../model/model-calls.js';
 import type { Plan } from '../model/plan.js';
 import type { StoredRun, TrialResult } from '../model/run.js';
 import { checkRunId, moveEarlierRunAside, newRunId } from '../runs/run-folder.js';
@@ -16,12 +17,15 @@ import { Redactor } from '../system/redactor.js';
 import { quoteForShell } from '../system/shell.js';
 import type { SavedWorld } from '../world/saved-world.js';
 import { type Job, runJobs } from './pool.js';
-import { preparePlans } from './prepare.js';
+import { type PreparedPlan, preparePlans } from './prepare.js';
+import { Budget } from './relay/budget.js';
+import { type CommandCalls, contextFor, relaySettingOf } from './relay/scenario-calls.js';
+import { Throttle } from './relay/throttle.js';
 import { ScenarioRun } from './scenario-run.js';
 import type { StageSetting } from './stage.js';
 
 /** The model flags say where a key may go, so they come from the caller and never from a plan. */
-export interface RunOptions extends ModelFlags {
+export interface RunOptions extends Omit<ModelFlags, 'isReplay'>, Limits {
   /** The project's folder. */
   root: string;
   /** Runs go to `<out>/<scenario>/<runId>/`. The default is `.proofloop/runs` in the project. */
@@ -61,7 +65,12 @@ export async function runPlans(plans: readonly Plan[], options: RunOptions): Pro
     const redactor = redactorFor(root, { ...environment, API_KEY_FLAG: apiKey });
     const modelFlags = { apiKey, judgeUrl, model };
     const context: PrepareContext = { environment, modelFlags, redactor, signal: stopping.signal };
-    const runs = await planRuns(plans, registry, context, options);
+    const commandCalls = {
+      budget: await Budget.open(options),
+      throttle: new Throttle(),
+      dotenv: Object.assign({}, ...dotenvsOf(root)),
+    };
+    const runs = await planRuns(plans, registry, context, commandCalls, options);
     const stored = new Map<ScenarioRun, StoredRun>();
     const finish = async (run: ScenarioRun): Promise<void> => {
       const finished = await run.finish();
@@ -84,17 +93,22 @@ export async function runPlans(plans: readonly Plan[], options: RunOptions): Pro
 /** Agents often load the project's `.env` by themselves, so its secrets count too. */
 export function redactorFor(root: string, environment: Environment): Redactor {
   const redactor = new Redactor().learn(environment);
-  for (const file of ['.env', '.env.local'].map((name) => join(root, name))) {
-    if (statSync(file, { throwIfNoEntry: false })?.isFile())
-      redactor.learn(parseEnv(readFileSync(file, 'utf8')) as Environment);
-  }
+  for (const dotenv of dotenvsOf(root)) redactor.learn(dotenv);
   return redactor;
+}
+
+function dotenvsOf(root: string): Environment[] {
+  return ['.env', '.env.local']
+    .map((name) => join(root, name))
+    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
+    .map((file) => parseEnv(readFileSync(file, 'utf8')) as Environment);
 }
 
 async function planRuns(
   plans: readonly Plan[],
   registry: CloneRegistry,
   context: PrepareContext,
+  commandCalls: CommandCalls,
   options: RunOptions,
 ): Promise<ScenarioRun[]> {
   if (options.runId !== undefined) checkRunId(options.runId);
@@ -111,6 +125,7 @@ async function planRuns(
     loadClone: registry.load,
     savedWorld: options.savedWorld,
     root: options.root,
+    commandCalls,
     ownActions: options.actions ?? [],
   });
   const out = options.out ?? join(options.root, '.proofloop', 'runs');
@@ -119,7 +134,7 @@ async function planRuns(
     const folder = options.artifactsDir ?? join(out, each.plan.id, runId);
     claim(folder);
     const reproduce = options.reproduce?.(each.plan) ?? `proofloop run ${quoteForShell(each.plan.source?.file ?? '.')}`;
-    return new ScenarioRun(each, { runId, folder, reproduce, git, context });
+    return new ScenarioRun(each, { runId, folder, reproduce, git, context: contextFor(context, each.calls) });
   });
 }
 
@@ -144,18 +159,24 @@ function jobsOf(
   done: (run: ScenarioRun, result: TrialResult) => Promise<void>,
 ): () => Job | undefined {
   const settings = new Map<string, StageSetting>();
-  const settingOf = ({ world, network }: Plan): StageSetting => {
-    const own = { clones: world.clones.map((clone) => clone.name), network };
+  const settingOf = ({ plan: { world, network }, calls }: PreparedPlan): StageSetting => {
+    const own = { clones: world.clones.map((clone) => clone.name), network, relay: relaySettingOf(calls) };
     const key = JSON.stringify(own);
     const setting = settings.get(key) ?? { ...shared, ...own };
     settings.set(key, setting);
     return setting;
   };
-  const open = new Map(runs.map((run) => [run, settingOf(run.prepared.plan)]));
+  const open = new Map(runs.map((run) => [run, settingOf(run.prepared)]));
   return () => {
     for (const [run, setting] of open) {
-      const trial = run.schedule.claim();
-      if (trial !== undefined) return { setting, run: async (stage) => done(run, await run.runTrial(trial, stage)) };
+      const { budget, throttle, mode } = run.prepared.calls;
+      // A replay costs nothing, so it runs when the budget is spent too.
+      const mayStart = throttle.hasRoom && (!budget?.stop || mode === 'replay');
+      const trial = mayStart ? run.schedule.claim() : undefined;
+      if (trial !== undefined) {
+        const leave = throttle.enter();
+        return { setting, run: async (stage) => done(run, await run.runTrial(trial, stage).finally(leave)) };
+      }
       if (run.schedule.isComplete) open.delete(run);
     }
     return undefined;

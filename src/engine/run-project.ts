@@ -23,6 +23,9 @@ export async function runProject(
     registry,
     out: options.out ?? config.out,
     concurrency: options.concurrency ?? config.concurrency,
+    maxCost: options.maxCost ?? config.maxCost,
+    maxTokens: options.maxTokens ?? config.maxTokens,
+    prices: { ...config.prices, ...options.prices },
   });
   if (usesArchal) writeArchalFiles(root, runs, options.failureAnalysis ?? true);
   return runs;

@@ -53,13 +53,16 @@ export class ScenarioRun {
   async finish(): Promise<StoredRun> {
     const { folder, started } = this.open();
     const trials = this.schedule.results;
+    const { isComplete } = this.schedule;
+    const { deck, budget } = this.prepared.calls;
+    const outcome = outcomeOf(started.plan, trials, isComplete, budget?.stop);
     const run = this.setting.context.redactor.value<Run>({
       ...started,
       status: 'finished',
       durationMs: Date.now() - Date.parse(started.startedAt),
       files: folder.sealEvidence(),
       git: await this.setting.git,
-      outcome: outcomeOf(started.plan, trials, this.schedule.isComplete),
+      outcome: deck?.finish(outcome, trials, !isComplete || this.setting.context.signal.aborted) ?? outcome,
       trials,
     });
     folder.finish(run, agentSummary(run));

@@ -10,6 +10,8 @@ import { writeMcpConfig } from '../world/mcp/client-config.js';
 import { needsRouting, type Routing, startRouting } from '../world/routing/routing.js';
 import type { World } from '../world/world.js';
 import { WorldHost } from '../world/world-host.js';
+import type { AgentCalls } from './relay/agent-calls.js';
+import { ModelRelay, type RelaySetting } from './relay/model-relay.js';
 import { cloneVariables, dummyCredentials } from './subject-environment.js';
 
 export interface StageSetting {
@@ -19,6 +21,8 @@ export interface StageSetting {
   network: NetworkSpec;
   /** proofloop's own environment. */
   environment: Environment;
+  /** Without it, model calls are left alone. */
+  relay?: RelaySetting;
 }
 
 /** The ports, files and environment that a subject runs in. They are slow to set up, so trials take turns on one. */
@@ -26,7 +30,8 @@ export class Stage implements SubjectSpace {
   readonly folder = mkdtempSync(join(tmpdir(), 'proofloop-'));
   /** Ours have the last word, so that an agent's config cannot bring a real credential back. */
   readonly overrides: Environment;
-  private readonly environments = new WeakMap<object, Environment>();
+  readonly models: ModelRelay | undefined;
+  private readonly environments = new WeakMap<object, { plain: Environment; routed?: Environment }>();
   routing: Routing | undefined;
 
   static async open(setting: StageSetting): Promise<Stage> {
@@ -35,8 +40,10 @@ export class Stage implements SubjectSpace {
     let stage: Stage | undefined;
     try {
       stage = new Stage(setting, host);
-      const { folder } = stage;
-      if (needsRouting(network)) stage.routing = await startRouting({ host, services, network, parentEnv, folder });
+      const { folder, models } = stage;
+      await models?.listen(host);
+      if (needsRouting(network))
+        stage.routing = await startRouting({ host, services, network, parentEnv, folder, models });
       return stage;
     } catch (error) {
       (stage ?? host).close();
@@ -48,6 +55,10 @@ export class Stage implements SubjectSpace {
     readonly setting: StageSetting,
     readonly host: WorldHost,
   ) {
+    const { clones, services, network, relay, environment } = setting;
+    // A model server on this machine that the user names is within reach, also from a sandbox.
+    const rules = { clones, services, egress: network.egress, confined: false };
+    this.models = relay && new ModelRelay(relay, rules, environment);
     const restConfig = join(this.folder, 'rest-config.json');
     writeFileSync(restConfig, JSON.stringify({ restEndpoints: host.origins }));
     this.overrides = {
@@ -59,15 +70,16 @@ export class Stage implements SubjectSpace {
   }
 
   environmentFor(own: Readonly<Record<string, string>>): Environment {
-    let environment = this.environments.get(own);
-    if (!environment) {
+    let known = this.environments.get(own);
+    if (!known) {
       const base = { ...this.setting.environment, ...this.overrides };
       const expanded = Object.entries(own).map(([name, value]) => [name, expandVariables(value, base)]);
-      environment = { ...base, ...Object.fromEntries(expanded), ...this.overrides } as Environment;
-      Object.assign(environment, this.routing?.variables(environment));
-      this.environments.set(own, environment);
+      const plain: Environment = { ...base, ...Object.fromEntries(expanded), ...this.overrides };
+      known = { plain, routed: this.routing?.variables(plain) };
+      this.environments.set(own, known);
     }
-    return environment;
+    // The relay is asked every time, since that also points it at this environment's providers.
+    return { ...known.plain, ...this.models?.variables(known.plain), ...known.routed };
   }
 
   /** What must change in an environment that is someone else's to keep, such as a shell's. */
@@ -81,17 +93,20 @@ export class Stage implements SubjectSpace {
     return result;
   }
 
-  attach(world: World): void {
+  attach(world: World, calls?: AgentCalls): void {
     this.host.attach(world);
+    if (calls) this.models?.attach(calls);
   }
 
   async detach(): Promise<void> {
     this.host.detach();
+    await this.models?.detach();
     await this.routing?.detach();
   }
 
   close(): void {
     this.host.close();
+    this.models?.close();
     this.routing?.close();
     rmSync(this.folder, { recursive: true, force: true });
   }

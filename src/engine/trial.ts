@@ -1,6 +1,9 @@
+import { sessionIdOf } from '../actions/agent/contract.js';
 import type { PrepareContext } from '../actions/define-action.js';
 import { addEntry, type Evidence, emptyEvidence, type Recorder } from '../model/evidence.js';
 import type { PreparedPlan } from './prepare.js';
+import { AgentCalls } from './relay/agent-calls.js';
+import { TrialCalls } from './relay/trial-calls.js';
 import type { Stage } from './stage.js';
 import { walkPlan } from './walk.js';
 
@@ -18,10 +21,15 @@ export interface TrialSetting extends PrepareContext {
 export interface TrialEvidence {
   evidence: Evidence;
   durationMs: number;
+  /** For the judge's calls, which are the trial's too. */
+  calls: TrialCalls;
 }
 
-/** Walks the plan once in a fresh fork of its world. Nothing can add to the evidence once this resolves. */
-export async function runTrial({ plan, seeded, actions }: PreparedPlan, setting: TrialSetting): Promise<TrialEvidence> {
+/** Walks the plan once in a fresh fork of its world. Once this resolves, only the judge's calls add to the evidence. */
+export async function runTrial(
+  { plan, seeded, actions, calls: scenario }: PreparedPlan,
+  setting: TrialSetting,
+): Promise<TrialEvidence> {
   const { runId, trial, stage, store, environment, modelFlags, redactor, signal } = setting;
   const evidence = emptyEvidence();
   const record: Recorder = (entry) => {
@@ -30,7 +38,10 @@ export async function runTrial({ plan, seeded, actions }: PreparedPlan, setting:
     store(entry);
   };
   const world = seeded.fork(record);
-  stage.attach(world);
+  const track = scenario.deck?.trackFor(trial, standInsOf(setting));
+  const calls = new TrialCalls({ scenario, world, redactor, track });
+  const agentCalls = new AgentCalls(calls);
+  stage.attach(world, agentCalls);
   try {
     await walkPlan(plan, actions, {
       runId,
@@ -38,6 +49,7 @@ export async function runTrial({ plan, seeded, actions }: PreparedPlan, setting:
       world,
       subject: stage,
       record,
+      modelTap: (caller) => calls.tapFor(caller),
       environment,
       modelFlags,
       redactor,
@@ -47,5 +59,13 @@ export async function runTrial({ plan, seeded, actions }: PreparedPlan, setting:
     await stage.detach();
     await world.close();
   }
-  return { evidence, durationMs: world.elapsedMs() };
+  agentCalls.finish(evidence);
+  return { evidence, durationMs: world.elapsedMs(), calls };
+}
+
+/** What differs from trial to trial and may find its way into a prompt, by the names that a tape gives them. */
+function standInsOf(setting: TrialSetting): Map<string, string> {
+  const { host, folder } = setting.stage;
+  const clones = Object.entries(host.origins).map(([name, origin]) => [`${name}-clone`, new URL(origin).host] as const);
+  return new Map([['session', sessionIdOf(setting)], ['folder', folder], ...clones]);
 }

@@ -49,6 +49,7 @@ export async function planAgentScenario(scenario: AgentScenario, context: Readin
     ...samplingOf(layers, problems),
     world: world.spec,
     network: networkOf(settings, action === 'agent.container', problems),
+    modelCalls: modelCallsOf(settings),
     proof: { entry: 'agent', nodes: { agent: { action, intent: 'The agent finishes its task', params } } },
     checks: await checksOf(scenario, settings, world.definitions, problems),
     judge: {
@@ -74,6 +75,8 @@ function asPreflight(plan: Plan): Plan {
     id: `${plan.id}-preflight`,
     trials: 1,
     passRate: undefined,
+    // It makes no model call, and must not put an empty tape in the place of a good one.
+    modelCalls: undefined,
     checks: [starts],
     doubtOnFailure: undefined,
   };
@@ -111,7 +114,15 @@ function paramsOf(
   };
 }
 
-function networkOf({ proxy, egress, sandbox }: Settings, isContainer: boolean, problems: Problems): NetworkSpec {
+function modelCallsOf({ modelCalls, modelHosts }: Settings): Plan['modelCalls'] {
+  return (modelCalls ?? modelHosts) && { mode: modelCalls?.value ?? 'live', hosts: modelHosts?.value ?? [] };
+}
+
+function networkOf(
+  { proxy, egress, sandbox, modelCalls }: Settings,
+  isContainer: boolean,
+  problems: Problems,
+): NetworkSpec {
   const routed = proxy?.value ?? true;
   if (!routed && egress && egress.value !== 'all') {
     const cause = 'egress cannot be limited while the proxy is off';
@@ -123,7 +134,8 @@ function networkOf({ proxy, egress, sandbox }: Settings, isContainer: boolean, p
     const cause = `the proxy cannot be off in ${isContainer ? 'a container' : 'the sandbox'}, as it is the only way out`;
     problems.add({ ...proxy.at, cause, remedy: 'Leave the proxy on.' });
   }
-  return { routed, egress: egress?.value ?? 'all', sandbox: isSandboxed };
+  const usualEgress = routed && modelCalls?.value === 'replay' ? [] : 'all';
+  return { routed, egress: egress?.value ?? usualEgress, sandbox: isSandboxed };
 }
 
 async function checksOf(

@@ -22,6 +22,8 @@ export interface Overrides {
   egress?: string | string[];
   sandbox?: boolean;
   proxy?: boolean;
+  /** `live`, `record`, `replay` or `off`. */
+  modelCalls?: string;
   agentModel?: string;
   /** The judge's model. */
   model?: string;
@@ -66,6 +68,7 @@ const FLAGS: Record<keyof Overrides, string> = {
   egress: 'egress',
   sandbox: 'sandbox',
   proxy: 'proxy',
+  modelCalls: 'model-calls',
   agentModel: 'agent-model',
   model: 'model',
   judgeUrl: 'judge-url',

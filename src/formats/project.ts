@@ -1,9 +1,11 @@
 import { basename, dirname, join, resolve } from 'node:path';
 import { CloneRegistry } from '../clones/registry.js';
 import type { ProcessAgent } from '../model/agent.js';
+import type { Limits } from '../model/model-calls.js';
 import { readAgentCommand } from './agent-command.js';
 import { entriesOf, readDataFile } from './data.js';
 import { type Keys, readKeys, type Values } from './keys.js';
+import { readCost, readPrices, readTokenCount } from './limits.js';
 import { type Located, Problems } from './problems.js';
 import { SETTING_KEYS, type Settings } from './settings.js';
 import { foldersUpFrom, isFile, MIB, pathFrom } from './text-file.js';
@@ -20,12 +22,15 @@ const PROJECT_KEYS = {
   out: { read: readPath },
   concurrency: { read: wholeNumber(1, MOST_AT_ONCE) },
   cloneModules: { read: readPaths },
+  maxCost: { read: readCost },
+  maxTokens: { read: readTokenCount },
+  prices: { read: readPrices },
   ...SETTING_KEYS,
 } satisfies Keys;
 
 type ConfigValues = Values<typeof PROJECT_KEYS>;
 
-export interface ProjectConfig {
+export interface ProjectConfig extends Limits {
   /** Where runs are stored, as an absolute path. */
   out?: string;
   concurrency?: number;
@@ -50,13 +55,23 @@ export interface Project {
 export async function loadProject(cwd: string, configFile?: string): Promise<Project> {
   const configFiles = configFile === undefined ? nearestConfigFiles(resolve(cwd)) : [resolve(cwd, configFile)];
   const root = configFiles[0] ? dirname(configFiles[0]) : resolve(cwd);
-  const { agent, scenarios, out, concurrency, cloneModules, ...defaults } = await readConfigs(configFiles, cwd);
+  const { agent, scenarios, out, concurrency, cloneModules, maxCost, maxTokens, prices, ...defaults } =
+    await readConfigs(configFiles, cwd);
   const ownClones = cloneModules && (await (await import('./own-clones.js')).loadOwnClones(cloneModules, cwd));
   return {
     root,
     configFiles,
     usesArchal: isFile(join(root, ARCHAL_CONFIG_FILE)),
-    config: { out: out?.value, concurrency: concurrency?.value, agent, scenarios, defaults },
+    config: {
+      out: out?.value,
+      concurrency: concurrency?.value,
+      agent,
+      scenarios,
+      maxCost: maxCost?.value,
+      maxTokens: maxTokens?.value,
+      prices: prices?.value,
+      defaults,
+    },
     registry: new CloneRegistry(ownClones),
   };
 }

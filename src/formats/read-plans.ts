@@ -1,5 +1,6 @@
 import { extname } from 'node:path';
 import { InputError, type Problem } from '../model/errors.js';
+import { TAPE_SUFFIX } from '../model/model-calls.js';
 import { suggestName } from '../model/nearest.js';
 import type { Plan } from '../model/plan.js';
 import { headOf } from '../model/text.js';
@@ -64,7 +65,10 @@ function draftTask({ task = '', paths, tags = [] }: PlanRequest): Draft {
 
 async function readFiles(project: Project, request: PlanRequest, problems: Problems): Promise<Draft[]> {
   const { cwd } = request;
-  const { value: paths, at } = scenarioPaths(project, request);
+  const { value: named, at } = scenarioPaths(project, request);
+  // A shell's `scenarios/*` names the tapes too.
+  const paths = named.filter((path) => !path.endsWith(TAPE_SUFFIX));
+  if (paths.length === 0) refuse('a tape is not a scenario', 'Name the scenario beside it, with --model-calls replay.');
   const search = { cwd, extensions: READERS.flatMap((reader) => reader.extensions), out: project.config.out };
   const byRealPath = new Map<string, Draft>();
   for (const path of paths) {

@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { basename, dirname, extname, join, resolve } from 'node:path';
 import { messageOf } from '../model/errors.js';
+import { TAPE_SUFFIX } from '../model/model-calls.js';
 import { nearest } from '../model/nearest.js';
 import type { PlanRequest } from './plan-request.js';
 import { type Located, refuse } from './problems.js';
@@ -49,7 +50,7 @@ function walk(folder: string, search: Search, walked: Set<string>): string[] {
     const path = join(folder, name);
     if (name.startsWith('.') || name === 'node_modules' || path === search.out) return [];
     if (statOf(path)?.isDirectory()) return walk(path, search, walked);
-    return search.extensions.includes(extname(name).toLowerCase()) ? [path] : [];
+    return search.extensions.includes(extname(name).toLowerCase()) && !name.endsWith(TAPE_SUFFIX) ? [path] : [];
   });
 }
 

@@ -1,3 +1,4 @@
+import type { ModelCallMode } from '../model/model-calls.js';
 import { readFaults } from './faults.js';
 import { ANNOTATION, type Keys, type Values } from './keys.js';
 import { readSeedChoices } from './seed-choices.js';
@@ -38,6 +39,8 @@ export const SETTING_KEYS = {
   egress: { read: readEgress },
   sandbox: { read: readBoolean },
   proxy: { read: readBoolean },
+  modelCalls: { read: choice<ModelCallMode>({ live: 'live', record: 'record', replay: 'replay', off: 'off' }) },
+  modelHosts: { read: readHosts },
   agentModel: { read: readWords },
   evaluatorModel: { read: readWords, otherNames: ['evaluator', 'model', 'judgeModel'] },
   judgeUrl: { read: readUrl },

@@ -1,5 +1,6 @@
 import type { FaultKind } from './fault.js';
 import type { Fields, Json } from './json.js';
+import type { ModelCall, ModelTrouble } from './model-calls.js';
 
 /** One request to a clone, over HTTP or MCP. */
 export interface Call {
@@ -95,8 +96,9 @@ export interface Evidence {
   answer: string;
   /** The subject wrote more than is kept, so the answer is not whole. */
   isAnswerCut?: boolean;
-  /** Null when the subject reported none, which is not the same as zero. */
+  /** Null when it was neither counted nor reported, which is not the same as zero. */
   usage: Usage | null;
+  modelTroubles?: ModelTrouble[];
 }
 
 /** Evidence as it arrives, and as one line of `evidence.jsonl`. */
@@ -106,7 +108,9 @@ export type EvidenceEntry =
   | { type: 'connection'; connection: Connection }
   | { type: 'event'; event: TrialEvent }
   | { type: 'answer'; answer: string; isCut?: boolean }
-  | { type: 'usage'; usage: Usage };
+  | { type: 'usage'; usage: Usage }
+  | { type: 'model-call'; modelCall: ModelCall }
+  | { type: 'model-trouble'; trouble: ModelTrouble };
 
 export type Recorder = (entry: EvidenceEntry) => void;
 
@@ -139,6 +143,9 @@ export function addEntry(evidence: Evidence, entry: EvidenceEntry): void {
       break;
     case 'usage':
       evidence.usage = entry.usage;
+      break;
+    case 'model-trouble':
+      evidence.modelTroubles = [...(evidence.modelTroubles ?? []), entry.trouble];
       break;
   }
 }

@@ -2,6 +2,7 @@ import type { Check } from './check.js';
 import type { Problem } from './errors.js';
 import type { Fault } from './fault.js';
 import type { Fields } from './json.js';
+import type { ModelCallSpec } from './model-calls.js';
 
 /**
  * What every kind of scenario compiles to. It is plain data that names its clones and actions, so it survives a
@@ -23,6 +24,8 @@ export interface Plan {
   passRate?: number;
   world: WorldSpec;
   network: NetworkSpec;
+  /** Without it they are live. */
+  modelCalls?: ModelCallSpec;
   preconditions?: Graph;
   setup?: Graph;
   proof: Graph;

@@ -89,7 +89,7 @@ export interface Outcome {
   notes: Tallied<Finding>[];
   sideEffects: Tallied<SideEffect>[];
   connections: Tallied<Connection>[];
-  /** The sum of what the subject reported. */
+  /** The sum over the trials in which the subject's usage is known. */
   usage: Usage | null;
   /** Null when no trial went to the judge. */
   judgeUsage: JudgeUsage | null;

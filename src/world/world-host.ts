@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { type AddressInfo, createServer as createListener, type Server as Listener, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { CloneInstance } from './clone-instance.js';
 import { plainError } from './default-errors.js';
@@ -20,6 +20,8 @@ const MCP_PATH = /^\/mcp\/?(\?|$)/;
 export class WorldHost {
   /** By clone: `http://127.0.0.1:<port>`. */
   readonly origins: Record<string, string> = {};
+  /** By port: what else a subject may reach here, also from a network of its own. */
+  readonly beside = new Map<number, Listener>();
   private readonly servers = new Map<string, Server>();
   private attached: World | undefined;
 
@@ -50,7 +52,16 @@ export class WorldHost {
 
   close(): void {
     this.detach();
-    for (const server of this.servers.values()) server.close();
+    for (const server of [...this.servers.values(), ...this.beside.values()]) server.close();
+  }
+
+  /** Opens a port that is no clone's, and gives its origin. Its connections are the caller's to end. */
+  async listenBeside(accept: (socket: Socket) => void): Promise<string> {
+    const listener = createListener({ allowHalfOpen: true, noDelay: true }, accept);
+    await once(listener.listen(0, '127.0.0.1'), 'listening');
+    const { port } = listener.address() as AddressInfo;
+    this.beside.set(port, listener);
+    return `http://127.0.0.1:${port}`;
   }
 
   /** Answers a request for a clone, whether it came to the clone's own port or was routed from the vendor's host. */

@@ -76,6 +76,42 @@ const WIRE_FORMATS = {
   }),
 };
 
+/** The events in which each provider streams `reply`, with its text in `pieces`. */
+const STREAM_FORMATS = {
+  '/v1/messages': ({ content, stop_reason, usage, ...message }, pieces) => [
+    { type: 'message_start', message: { ...message, content: [], usage: { ...usage, output_tokens: 1 } } },
+    { type: 'content_block_start', index: 0, content_block: { type: 'text', text: '' } },
+    ...pieces.map((text) => ({ type: 'content_block_delta', index: 0, delta: { type: 'text_delta', text } })),
+    { type: 'content_block_stop', index: 0 },
+    { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: usage.output_tokens } },
+    { type: 'message_stop' },
+  ],
+  ':generateContent': ({ usageMetadata }, pieces) =>
+    pieces.map((text, position) => {
+      const isLast = position === pieces.length - 1;
+      return {
+        candidates: [{ content: { role: 'model', parts: [{ text }] }, finishReason: isLast ? 'STOP' : undefined }],
+        usageMetadata: isLast ? usageMetadata : { promptTokenCount: usageMetadata.promptTokenCount },
+      };
+    }),
+  '/v1/chat/completions': ({ id, usage }, pieces, { stream_options }) => [
+    ...pieces.map((content) => ({ id, choices: [{ index: 0, delta: { content } }] })),
+    { id, choices: [{ index: 0, delta: {}, finish_reason: 'stop' }] },
+    ...(stream_options?.include_usage ? [{ id, choices: [], usage }] : []),
+    '[DONE]',
+  ],
+  '/v1/responses': (response, pieces) => [
+    { type: 'response.created', response: { ...response, status: 'in_progress', output: [], usage: null } },
+    ...pieces.map((delta) => ({ type: 'response.output_text.delta', item_id: 'msg_1', content_index: 0, delta })),
+    { type: 'response.completed', response },
+  ],
+};
+
+export function serverSentEvent(data) {
+  const name = data.type ? `event: ${data.type}\n` : '';
+  return `${name}data: ${typeof data === 'string' ? data : JSON.stringify(data)}\n\n`;
+}
+
 /** The variables that point each provider's client at `url`, with a model of that provider. */
 export const PROVIDERS = {
   anthropic: {
@@ -89,31 +125,43 @@ export const PROVIDERS = {
 /**
  * A loopback stand-in for a model provider, in the wire format that the path asks for. `script` is a list of turns,
  * of which the last repeats, or a function of the request. A turn may also be `{ status, headers?, message? }`, or
- * `{ hang: true }`.
+ * `{ hang: true }`, or `{ respond(response, events) }` to answer by hand. A request for a stream gets its text in
+ * pieces of five characters. With a `network`, it listens in that.
  */
-export async function startModel(script) {
+export async function startModel(script, { network } = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const { url: path, headers } = request;
     const body = await json(request);
     const key = headers['x-api-key'] ?? headers['x-goog-api-key'] ?? headers.authorization?.replace('Bearer ', '');
-    const seen = { path, key, body, text: JSON.stringify(body), host: headers.host };
+    const seen = { path, key, body, text: JSON.stringify(body), host: headers.host, headers };
     requests.push(seen);
     const turn = typeof script === 'function' ? script(seen) : (script[requests.length - 1] ?? script.at(-1));
     if (turn.hang) return;
-    const [, format] = Object.entries(WIRE_FORMATS).find(([ending]) => path.endsWith(ending));
+    const unstreamed = path.replace(':streamGenerateContent?alt=sse', ':generateContent');
+    const [ending, format] = Object.entries(WIRE_FORMATS).find(([each]) => unstreamed.endsWith(each)) ?? [];
+    const pieces = turn.text?.match(/.{1,5}/gs);
+    const isStream = pieces && (body.stream || unstreamed !== path);
+    const events = isStream ? STREAM_FORMATS[ending](format(turn), pieces, body).map(serverSentEvent) : undefined;
+    if (events) response.setHeader('content-type', 'text/event-stream');
+    if (turn.respond) return turn.respond(response, events);
+    if (events) {
+      for (const event of events) response.write(event);
+      return response.end();
+    }
     const { status = 200, message = 'Scripted error' } = turn;
     const error = { type: 'error', error: { type: 'api_error', code: status, status: 'UNAVAILABLE', message } };
     response.writeHead(status, { 'content-type': 'application/json', ...turn.headers });
     response.end(JSON.stringify(status === 200 ? format(turn) : error));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => {
+  await (network?.listen(server) ?? once(server.listen(0, '127.0.0.1'), 'listening'));
+  const stop = () => {
     server.closeAllConnections();
     server.close();
-  });
+  };
+  onTestFinished(stop);
   const { port } = server.address();
-  return { url: `http://127.0.0.1:${port}`, port, requests };
+  return { url: `http://127.0.0.1:${port}`, port, requests, stop };
 }
 
 /** A judge's reply, with one verdict for each criterion. */

@@ -16,6 +16,10 @@ export function agentFilesIn(folder: string): AgentFiles {
   return { metrics: join(folder, 'metrics.json'), trace: join(folder, 'agent-trace.json') };
 }
 
+export function sessionIdOf({ runId, trial }: Pick<ActionContext, 'runId' | 'trial'>): string {
+  return `${runId}-${trial}`;
+}
+
 /** The harness contract's variables for one trial, in both vocabularies. Undefined unsets an inherited one. */
 export function taskVariables(task: AgentTask, files: AgentFiles, { runId, trial, world }: ActionContext): Environment {
   return {
@@ -24,7 +28,7 @@ export function taskVariables(task: AgentTask, files: AgentFiles, { runId, trial
     ...(task.model && { AGENT_MODEL: task.model, ARCHAL_ENGINE_MODEL: task.model }),
     AGENT_RUN_MODE: 'local',
     ARCHAL_ENGINE_MODE: 'local',
-    AGENT_SESSION_ID: `${runId}-${trial}`,
+    AGENT_SESSION_ID: sessionIdOf({ runId, trial }),
     AGENT_NOW: new Date(world.clock.now()).toISOString(),
     AGENT_METRICS_FILE: files.metrics,
     ARCHAL_METRICS_FILE: files.metrics,

@@ -47,10 +47,10 @@ export interface NetworkOptions {
 export async function openContainerNetwork(options: NetworkOptions, context: ActionContext): Promise<ContainerNetwork> {
   const { docker, name, folder, heldKeys } = options;
   const { subject, environment: parentEnv, signal } = context;
-  const { host } = subject;
+  const { host, models } = subject;
   const { services, network } = subject.setting;
   const rules = { clones: Object.keys(host.origins), services, egress: network.egress, confined: true };
-  const interception = await createInterception({ host, rules, parentEnv, folder: subject.folder, heldKeys });
+  const interception = await createInterception({ host, rules, parentEnv, folder: subject.folder, heldKeys, models });
   const { proxy, redirection } = interception;
 
   const setup = new SubjectSetup({

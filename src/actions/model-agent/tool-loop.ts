@@ -20,12 +20,18 @@ const LONGEST_RESULT = 100_000;
 export async function runToolLoop(
   choice: ModelChoice,
   { task, timeoutMs }: ModelAgentParams,
-  { world, environment, signal, record }: ActionContext,
+  { world, environment, signal, record, modelTap }: ActionContext,
 ): Promise<ActionResult> {
   const offer = offerTools([...world.clones.values()].map((clone) => clone.definition));
   const usage = noUsage();
   let retries = 0;
-  const model = await connect({ choice, variables: environment, usage, onRetry: () => (retries += 1) });
+  const model = await connect({
+    choice,
+    variables: environment,
+    usage,
+    tap: modelTap('agent'),
+    onRetry: () => (retries += 1),
+  });
   const deadline = AbortSignal.timeout(timeoutMs);
   const stop = AbortSignal.any([signal, deadline]);
   try {

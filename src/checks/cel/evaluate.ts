@@ -31,7 +31,7 @@ export function evaluate(expression: string, trial: TrialView): unknown {
 /** Says in one line why an expression could not be evaluated. */
 export function explainError(error: unknown, expression: string, trial: TrialView): string {
   const readsUsage = programs.get(trial.seed)?.get(expression)?.roots.has('usage');
-  if (readsUsage && !trial.evidence.usage) return 'the agent reported no usage';
+  if (readsUsage && !trial.evidence.usage) return 'the agent reported no usage, and the relay could not count it';
   return `the expression could not be evaluated: ${firstLineOf(error)}`;
 }
 

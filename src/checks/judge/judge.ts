@@ -6,6 +6,7 @@ import { headOf } from '../../model/text.js';
 import { digestOf } from '../../system/files.js';
 import { chooseModel, type ModelAccess, type ModelChoice } from '../../system/models/choose-model.js';
 import { ModelFailure } from '../../system/models/model-failure.js';
+import type { ModelTap } from '../../system/models/tap.js';
 import { RulingCache } from './cache.js';
 import { type Case, INSTRUCTIONS, promptFor } from './prompt.js';
 import { RULINGS, type Ruling, readRulings } from './rulings.js';
@@ -36,7 +37,7 @@ export class Judge {
     this.cache = new RulingCache(setting.projectRoot);
   }
 
-  async grade(evidence: Evidence): Promise<Judgement> {
+  async grade(evidence: Evidence, tap?: ModelTap): Promise<Judgement> {
     const { criteria, spec, access } = this.setting;
     const ungraded = (detail: string): CheckResult[] => criteria.map((name) => ({ name, status: 'ungraded', detail }));
     if (evidence.steps.some((step) => step.status !== 'passed')) {
@@ -46,15 +47,17 @@ export class Judge {
     try {
       const choice = chooseModel(spec, access);
       usage = { model: choice.label, ...noUsage(), cachedTrials: 0 };
-      const { text, lostDeeds } = promptFor(this.setting, evidence);
-      const rulings = await this.rule(choice, text, usage);
+      const { text, lostDeeds } = promptFor(this.setting, evidence, tap?.steady);
+      const rulings = await this.rule(choice, text, usage, tap);
       return { results: rulings.map((ruling, index) => resultOf(criteria[index] as string, ruling, lostDeeds)), usage };
     } catch (error) {
       return { results: ungraded(this.explain(error)), usage };
     }
   }
 
-  private async rule(choice: ModelChoice, prompt: string, usage: JudgeUsage): Promise<Ruling[]> {
+  private async rule(choice: ModelChoice, prompt: string, usage: JudgeUsage, tap?: ModelTap): Promise<Ruling[]> {
+    // Each trial's take must hold its own ruling, and a replay must rest on the tape alone.
+    if (tap?.isTaped) return this.ask(choice, prompt, usage, tap);
     const digest = digestOf(JSON.stringify([PROMPT_VERSION, choice.id, choice.url, INSTRUCTIONS, prompt]));
     const known = this.asking.get(digest) ?? this.cache.read(digest, this.setting.criteria.length);
     if (known) {
@@ -62,7 +65,7 @@ export class Judge {
       usage.cachedTrials = 1;
       return rulings;
     }
-    const asked = this.ask(choice, prompt, usage);
+    const asked = this.ask(choice, prompt, usage, tap);
     this.asking.set(digest, asked);
     try {
       const rulings = await asked;
@@ -73,11 +76,11 @@ export class Judge {
     }
   }
 
-  private async ask(choice: ModelChoice, prompt: string, usage: Usage): Promise<Ruling[]> {
+  private async ask(choice: ModelChoice, prompt: string, usage: Usage, tap?: ModelTap): Promise<Ruling[]> {
     const { access, criteria, redactor, signal } = this.setting;
     const { ask, parseReply, unusableReply } = await import('../../system/models/ask.js');
     const reply = await ask(
-      { choice, variables: access.variables, usage },
+      { choice, variables: access.variables, usage, tap },
       { instructions: INSTRUCTIONS, messages: [{ role: 'user', content: prompt }], schema: RULINGS, signal },
     );
     const read = readRulings(parseReply(reply), criteria.length);

@@ -50,9 +50,14 @@ export interface Prompt extends Pick<Exhibits, 'lostDeeds'> {
   text: string;
 }
 
-export function promptFor({ spec, criteria, seed, time, redactor }: Case, evidence: Evidence): Prompt {
+/** `asTaped` takes out what differs between a recording and its replay. */
+export function promptFor(
+  { spec, criteria, seed, time, redactor }: Case,
+  evidence: Evidence,
+  asTaped = (text: string): string => text,
+): Prompt {
   const steady = new SteadyText(time);
-  const show = (value: unknown): string => steady.of(redactor.json(value)).replace(OTHER_LINE_BREAKS, '\\n');
+  const show = (value: unknown): string => asTaped(steady.of(redactor.json(value))).replace(OTHER_LINE_BREAKS, '\\n');
   const { sections, lostDeeds, lostContext } = gatherExhibits(evidence, seed, show);
   const losses = [...lostDeeds, ...lostContext];
   const parts = {

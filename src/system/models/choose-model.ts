@@ -8,6 +8,8 @@ export interface ModelFlags {
   apiKey?: string;
   judgeUrl?: string;
   model?: string;
+  /** Answers come from a tape, so no provider or key is needed. */
+  isReplay?: boolean;
 }
 
 export interface ModelAccess {
@@ -27,6 +29,7 @@ export interface ModelChoice {
 }
 
 const KEY_VARIABLES = PROVIDERS.map((provider) => provider.keyVariables[0]).join(', ');
+const PREFIXED = /^(\w+)[/:](.+)$/;
 const NAME_A_MODEL = 'Name one as provider/model, where the provider is anthropic, openai or google.';
 
 /**
@@ -36,6 +39,7 @@ const NAME_A_MODEL = 'Name one as provider/model, where the provider is anthropi
 export function chooseModel(wanted: { model?: string; url?: string }, access: ModelAccess): ModelChoice {
   const url = access.flags.judgeUrl ?? wanted.url;
   const model = (access.flags.model ?? wanted.model)?.trim() || undefined;
+  if (access.flags.isReplay) return onTape(model);
   const choice = url === undefined ? atProvider(model, access) : atUrl(url, model, access);
   if (choice.apiKey !== undefined && !/^[\x21-\x7e]+$/.test(choice.apiKey)) {
     throw new InputError({ cause: 'the API key holds a space or a character outside ASCII', remedy: choice.keyRemedy });
@@ -45,10 +49,27 @@ export function chooseModel(wanted: { model?: string; url?: string }, access: Mo
 
 /** For the model under test. `--api-key` is first of all the judge's, so it stands in only for a missing key. */
 export function chooseAgentModel(model: string, { flags, variables }: ModelAccess): ModelChoice {
+  if (flags.isReplay) return onTape(model.trim());
   const { provider } = parseModel(model.trim(), variables);
   const isForJudge = flags.judgeUrl !== undefined || (flags.model !== undefined && ownerOf(flags.apiKey) !== provider);
   const apiKey = isForJudge || firstSet(provider.keyVariables, variables) ? undefined : flags.apiKey;
   return chooseModel({}, { flags: { model, apiKey }, variables });
+}
+
+/** A model's name as a tape has it: the same however it was reached. Nothing if a replay names none. */
+export function tapedName({ id }: ModelChoice): string | undefined {
+  const [, prefix = '', rest] = PREFIXED.exec(id) ?? [];
+  return (providerNamed(prefix) ? rest : id) || undefined;
+}
+
+/** It has no address, so nothing can be sent to it. */
+function onTape(model = ''): ModelChoice {
+  const label = model || 'the recorded model';
+  return { label, protocol: 'openai-compatible', id: model, url: '', apiKey: undefined, keyRemedy: '' };
+}
+
+function providerNamed(name: string): Provider | undefined {
+  return PROVIDERS.find(({ names }) => names.includes(name.toLowerCase()));
 }
 
 function atProvider(model: string | undefined, access: ModelAccess): ModelChoice {
@@ -98,8 +119,8 @@ function defaultModel({ flags: { apiKey }, variables }: ModelAccess): { provider
 }
 
 function parseModel(model: string, variables: Variables): { provider: Provider; id: string } {
-  const [, prefix = '', rest = ''] = /^(\w+)[/:](.+)$/.exec(model) ?? [];
-  const named = PROVIDERS.find(({ names }) => names.includes(prefix.toLowerCase()));
+  const [, prefix = '', rest = ''] = PREFIXED.exec(model) ?? [];
+  const named = providerNamed(prefix);
   if (named) return { provider: named, id: rest };
   const provider =
     PROVIDERS.find(({ family }) => family.test(model)) ??

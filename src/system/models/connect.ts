@@ -1,11 +1,13 @@
 import { type LanguageModel, wrapLanguageModel } from 'ai';
 import type { Usage } from '../../model/evidence.js';
-import type { ModelChoice, Variables } from './choose-model.js';
+import { type ModelChoice, tapedName, type Variables } from './choose-model.js';
 import { ModelFailure } from './model-failure.js';
 import { fetchFor } from './model-fetch.js';
 import { type Patience, withRetries } from './retries.js';
+import type { ModelTap, OwnAnswer } from './tap.js';
 
 type ProviderModel = Parameters<typeof wrapLanguageModel>[0]['model'];
+type Generated = Awaited<ReturnType<ProviderModel['doGenerate']>>;
 export type ResponseFormat = Parameters<ProviderModel['doGenerate']>[0]['responseFormat'];
 
 export interface Connection extends Pick<Patience, 'onRetry'> {
@@ -14,6 +16,8 @@ export interface Connection extends Pick<Patience, 'onRetry'> {
   /** Each answer's tokens are added to this, whatever becomes of the answer. */
   usage: Usage;
   responseFormat?: ResponseFormat;
+  /** Every call that is made for a trial needs one. */
+  tap?: ModelTap;
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 180;
@@ -30,6 +34,7 @@ export async function connect({
   usage,
   responseFormat,
   onRetry,
+  tap,
 }: Connection): Promise<LanguageModel> {
   const timeoutMs = timeoutOf(variables);
   const model = await providerModel(choice, await fetchFor(choice.url, variables));
@@ -40,16 +45,39 @@ export async function connect({
       async wrapGenerate({ params }) {
         // OpenAI's Responses API keeps each exchange unless told not to.
         const providerOptions = choice.protocol === 'openai-responses' ? { openai: { store: false } } : undefined;
-        const result = await withRetries(choice, { timeoutMs, signal: params.abortSignal, onRetry }, (abortSignal) =>
-          model.doGenerate({ ...params, responseFormat, providerOptions, abortSignal }),
-        );
-        usage.inputTokens += result.usage.inputTokens.total ?? 0;
-        usage.outputTokens += result.usage.outputTokens.total ?? 0;
+        const send = async (onTappedRetry?: () => void): Promise<OwnAnswer> => {
+          const retried = (): void => {
+            onRetry?.();
+            onTappedRetry?.();
+          };
+          const patience = { timeoutMs, signal: params.abortSignal, onRetry: retried };
+          return answerOf(
+            await withRetries(choice, patience, (abortSignal) =>
+              model.doGenerate({ ...params, responseFormat, providerOptions, abortSignal }),
+            ),
+          );
+        };
+        const request = JSON.parse(JSON.stringify({ prompt: params.prompt, tools: params.tools }));
+        const answer = await (tap?.call({ model: tapedName(choice), url: choice.url, request }, send) ?? send());
+        usage.inputTokens += answer.tokens?.input ?? 0;
+        usage.outputTokens += answer.tokens?.output ?? 0;
         usage.llmCallCount += 1;
-        return result;
+        return generatedFrom(answer);
       },
     },
   });
+}
+
+/** Only what decides the course of a trial, with none of the headers and ids that a tape must not hold. */
+function answerOf({ content, finishReason, usage: { inputTokens, outputTokens } }: Generated): OwnAnswer {
+  const { total: input, cacheRead = 0, cacheWrite = 0 } = inputTokens;
+  const tokens = input === undefined ? undefined : { input, output: outputTokens.total ?? 0, cacheRead, cacheWrite };
+  return { result: JSON.parse(JSON.stringify({ content, finishReason })), tokens };
+}
+
+function generatedFrom({ result, tokens }: OwnAnswer): Generated {
+  const usage = { inputTokens: { total: tokens?.input }, outputTokens: { total: tokens?.output } };
+  return { ...(result as object), usage, warnings: [] } as unknown as Generated;
 }
 
 async function providerModel(choice: ModelChoice, fetch: typeof globalThis.fetch): Promise<ProviderModel> {

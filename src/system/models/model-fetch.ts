@@ -8,7 +8,7 @@ export async function fetchFor(url: string, variables: Variables): Promise<typeo
   const httpsProxy = variables.https_proxy || variables.HTTPS_PROXY;
   // A redirect would carry a key in `x-api-key` along to any host.
   const redirect = 'manual';
-  if (!(httpProxy || httpsProxy) || LOOPBACK.test(new URL(url).hostname)) {
+  if (!(httpProxy || httpsProxy) || LOOPBACK.test(URL.parse(url)?.hostname ?? '')) {
     return (input, init) => fetch(input, { ...init, redirect });
   }
   const { default: undici } = await import('undici');

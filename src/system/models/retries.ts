@@ -2,13 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { APICallError } from 'ai';
 import { messageOf } from '../../model/errors.js';
 import { counted, headOf } from '../../model/text.js';
+import { Backoff, WAIT_BUDGET_MS } from './backoff.js';
 import type { ModelChoice } from './choose-model.js';
 import { ModelFailure } from './model-failure.js';
 
-const MOST_ATTEMPTS = 4;
-const FIRST_WAIT_MS = 500;
-/** All the waits of one call together. The library's own retries ignore a `Retry-After` of a minute or more. */
-const WAIT_BUDGET_MS = 120_000;
 const LONGEST_QUOTED_ERROR = 300;
 
 export interface Patience {
@@ -24,8 +21,8 @@ export async function withRetries<Result>(
   { timeoutMs, signal, onRetry }: Patience,
   attempt: (signal: AbortSignal) => PromiseLike<Result>,
 ): Promise<Result> {
-  let waitedMs = 0;
-  for (let attempts = 1; ; attempts += 1) {
+  const backoff = new Backoff();
+  for (;;) {
     const timeout = AbortSignal.timeout(timeoutMs);
     try {
       return await attempt(signal ? AbortSignal.any([signal, timeout]) : timeout);
@@ -37,11 +34,10 @@ export async function withRetries<Result>(
           'Try again, or allow more seconds in PROOFLOOP_MODEL_TIMEOUT.',
         );
       }
-      const mayRetry = APICallError.isInstance(error) && error.isRetryable && attempts < MOST_ATTEMPTS;
-      if (!mayRetry) throw failureOf(choice, error, attempts);
-      const waitMs = requestedWaitMs(error) ?? FIRST_WAIT_MS * 2 ** (attempts - 1);
-      waitedMs += waitMs;
-      if (waitedMs > WAIT_BUDGET_MS) {
+      const mayRetry = APICallError.isInstance(error) && error.isRetryable && backoff.hasAttemptsLeft;
+      if (!mayRetry) throw failureOf(choice, error, backoff.attempts);
+      const waitMs = backoff.nextWaitMs(error.responseHeaders, error.responseBody);
+      if (backoff.isOverdue) {
         throw new ModelFailure(
           `${choice.label} asks for a wait of ${Math.ceil(waitMs / 1000)} s, past the ${WAIT_BUDGET_MS / 1000} s allowed`,
           'Try again later, lower --concurrency, or use another model.',
@@ -51,17 +47,6 @@ export async function withRetries<Result>(
       await sleep(waitMs, undefined, { signal });
     }
   }
-}
-
-/** OpenAI also sends milliseconds, and Google puts the delay in the body. */
-function requestedWaitMs({ responseHeaders = {}, responseBody = '' }: APICallError): number | undefined {
-  const retryAfter = responseHeaders['retry-after'] ?? /"retryDelay":\s*"([\d.]+)s"/.exec(responseBody)?.[1] ?? '';
-  const waits = [
-    Number.parseFloat(responseHeaders['retry-after-ms'] ?? ''),
-    /^[\d.]+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now(),
-  ];
-  const waitMs = waits.find(Number.isFinite);
-  return waitMs === undefined ? undefined : Math.max(0, waitMs);
 }
 
 function failureOf({ label, url, apiKey, keyRemedy }: ModelChoice, error: unknown, attempts: number): ModelFailure {

@@ -1,7 +1,5 @@
-import type { IncomingMessage, OutgoingHttpHeaders } from 'node:http';
-import type { Forwarded } from './outbound.js';
-import { type Destination, parseDestination } from './rules.js';
-import type { Scheme } from './user-proxy.js';
+import type { IncomingMessage } from 'node:http';
+import { type Forwarded, forwardedTo } from './outbound.js';
 
 /** The secret goes only where a key belongs, since a server may repeat any other part of a request in its answer. */
 const KEY_HEADER = /^authorization$|api-key$/;
@@ -21,18 +19,12 @@ export function withHeldKey(
   path: string,
   request: IncomingMessage,
 ): Forwarded {
-  const url = new URL(origin);
-  const scheme = url.protocol.slice(0, -1) as Scheme;
-  const headers = { ...request.headers, host: url.host } as OutgoingHttpHeaders;
+  const keyedPath = path.replace(/([?&]key=)([^&]*)/, (whole, name, value) =>
+    value === placeholder ? name + encodeURIComponent(secret) : whole,
+  );
+  const forwarded = forwardedTo(new URL(origin), keyedPath, request.headers);
   for (const [name, value] of Object.entries(request.headers)) {
-    if (KEY_HEADER.test(name)) headers[name] = String(value).replace(placeholder, () => secret);
+    if (KEY_HEADER.test(name)) forwarded.headers[name] = String(value).replace(placeholder, () => secret);
   }
-  return {
-    scheme,
-    destination: parseDestination(url.host, scheme === 'https' ? 443 : 80) as Destination,
-    path: path.replace(/([?&]key=)([^&]*)/, (whole, name, value) =>
-      value === placeholder ? name + encodeURIComponent(secret) : whole,
-    ),
-    headers,
-  };
+  return forwarded;
 }

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { request as httpRequest, type IncomingMessage, type OutgoingHttpHeaders, type ServerResponse } from 'node:http';
 import { connect, isIP, type Socket } from 'node:net';
 import { pipeline } from 'node:stream';
 import type { SecureContext } from 'node:tls';
 import { requestTunnel, TunnelRefused, UNREDIRECTED } from './connect-request.js';
-import { type Destination, formatDestination } from './rules.js';
+import { type Destination, formatDestination, parseDestination } from './rules.js';
 import type { ProxyAddress, Scheme, UserProxy } from './user-proxy.js';
 
 /** These describe one hop. Transfer-Encoding stays, since it tells Node to frame a body of unknown length. */
@@ -19,10 +18,17 @@ export interface Forwarded {
   headers: OutgoingHttpHeaders;
 }
 
+/** A request for `path` at the origin of `url`. */
+export function forwardedTo(url: URL, path: string, headers: OutgoingHttpHeaders): Forwarded {
+  const scheme = url.protocol.slice(0, -1) as Scheme;
+  const destination = parseDestination(url.host, scheme === 'https' ? 443 : 80) as Destination;
+  return { scheme, destination, path, headers: { ...headers, host: url.host } };
+}
+
 export interface OutboundOptions {
   userProxy: UserProxy;
-  /** Files of the roots that the user trusts. */
-  rootFiles: string[];
+  /** The roots that the user trusts, as PEM. They are read only when TLS is needed. */
+  roots(): string[];
   /** Told of each socket as it opens, so that it can be ended with the trial. */
   track(socket: Socket): void;
 }
@@ -67,7 +73,8 @@ export class Outbound {
 
   /** Sends one request on and streams its answer back. It rejects only while nothing has been answered. */
   async forward(forwarded: Forwarded, request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { socket, path, authorization } = await this.connectFor(forwarded);
+    const socket = await this.connectFor(forwarded);
+    const { path, authorization } = this.addressOf(forwarded);
     const headers = withoutHopHeaders(forwarded.headers);
     if (authorization) headers['proxy-authorization'] = authorization;
     response.on('close', () => socket.destroy());
@@ -80,20 +87,28 @@ export class Outbound {
     pipeline(answer, response, () => socket.destroy());
   }
 
-  private async connectFor({
-    scheme,
-    destination,
-    path,
-  }: Forwarded): Promise<{ socket: Socket; path: string; authorization?: string }> {
-    const proxy = this.options.userProxy.addressFor(destination, scheme);
-    if (scheme === 'http' && proxy && proxy.protocol !== 'socks5') {
-      // Many proxies tunnel only to port 443, and take plain HTTP as a request for a whole address.
-      const address = `http://${formatDestination(destination).replace(/:80$/, '')}${path}`;
-      return { socket: await this.dialProxy(proxy), path: address, authorization: authorizationFor(proxy) };
-    }
+  /** What to ask for on the connection that `connectFor` gives. */
+  addressOf(forwarded: Forwarded): { path: string; authorization?: string } {
+    const { destination, path } = forwarded;
+    const proxy = this.plainProxyFor(forwarded);
+    if (!proxy) return { path };
+    const address = `http://${formatDestination(destination).replace(/:80$/, '')}${path}`;
+    return { path: address, authorization: authorizationFor(proxy) };
+  }
+
+  async connectFor(forwarded: Forwarded): Promise<Socket> {
+    const { scheme, destination } = forwarded;
+    const proxy = this.plainProxyFor(forwarded);
+    if (proxy) return this.dialProxy(proxy);
     const socket = await this.open(destination, scheme);
     // A tunnel is handed over paused, and an HTTP request does not resume a socket that it is given.
-    return { socket: scheme === 'https' ? await this.secure(socket, destination.host) : socket.resume(), path };
+    return scheme === 'https' ? this.secure(socket, destination.host) : socket.resume();
+  }
+
+  /** Many proxies tunnel only to port 443, and take plain HTTP as a request for a whole address. */
+  private plainProxyFor({ scheme, destination }: Forwarded): ProxyAddress | undefined {
+    const proxy = this.options.userProxy.addressFor(destination, scheme);
+    return scheme === 'http' && proxy?.protocol !== 'socks5' ? proxy : undefined;
   }
 
   private async dial({ host, port }: Destination): Promise<Socket> {
@@ -108,7 +123,7 @@ export class Outbound {
 
   private async secure(socket: Socket, host: string): Promise<Socket> {
     const tls = await import('node:tls');
-    this.context ??= tls.createSecureContext({ ca: this.options.rootFiles.map((file) => readFileSync(file)) });
+    this.context ??= tls.createSecureContext({ ca: this.options.roots() });
     const servername = isIP(host) ? undefined : host;
     return this.ready(tls.connect({ socket, host, servername, secureContext: this.context }), 'secureConnect');
   }
@@ -124,6 +139,6 @@ function authorizationFor({ username, password }: ProxyAddress): string | undefi
   return username || password ? `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}` : undefined;
 }
 
-function withoutHopHeaders(headers: OutgoingHttpHeaders): OutgoingHttpHeaders {
+export function withoutHopHeaders(headers: OutgoingHttpHeaders): OutgoingHttpHeaders {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.includes(name)));
 }

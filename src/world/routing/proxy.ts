@@ -2,27 +2,36 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { Socket } from 'node:net';
 import { messageOf } from '../../model/errors.js';
 import type { Connection } from '../../model/evidence.js';
+import { isAmong } from '../hosts.js';
 import type { World } from '../world.js';
 import { KEEP_ALIVE_MS, type WorldHost } from '../world-host.js';
 import type { Authority } from './authority.js';
 import { REDIRECTED_HEADER } from './connect-request.js';
 import { type HeldKey, withHeldKey } from './held-keys.js';
-import { Outbound } from './outbound.js';
+import { type Forwarded, Outbound } from './outbound.js';
 import { type Destination, formatDestination, parseDestination, type Route, type Rules, routeFor } from './rules.js';
-import { splice } from './sockets.js';
+import { peek, splice, TLS_HANDSHAKE } from './sockets.js';
 import type { Scheme, UserProxy } from './user-proxy.js';
 
-const TLS_HANDSHAKE = 0x16;
 const WHOLE_ADDRESS = /^(https?):\/\/(?:[^/?@]*@)?([^/?]+)\/?(.*)$/i;
+
+/** Takes over the requests for model APIs that the proxy decrypts: those of its `hosts`, and those with a held key. */
+export interface ModelGate {
+  readonly hosts: readonly string[];
+  /** It answers by itself, so its hosts are never reached and egress has no say. */
+  readonly isOffline: boolean;
+  serve(forwarded: Forwarded, request: IncomingMessage, response: ServerResponse): Promise<void>;
+}
 
 export interface ProxyOptions {
   host: WorldHost;
   rules: Rules;
   authority: Authority;
   userProxy: UserProxy;
-  /** Files of the roots that the user trusts. */
-  rootFiles: string[];
+  /** The roots that the user trusts, as PEM. */
+  roots(): string[];
   heldKeys?: readonly HeldKey[];
+  models?: ModelGate;
 }
 
 interface Target {
@@ -102,7 +111,9 @@ export class RoutingProxy {
 
   private route(destination: Destination): Route {
     const route = routeFor(destination, this.options.rules);
-    if (route.kind !== 'clone' && route.connection) this.record(route.connection);
+    if (route.kind === 'clone') return route;
+    if (this.options.models?.isOffline && this.isModelApi(destination)) return { kind: 'pass' };
+    if (route.connection) this.record(route.connection);
     return route;
   }
 
@@ -120,6 +131,10 @@ export class RoutingProxy {
     return this.options.heldKeys?.find((key) => key.host === host);
   }
 
+  private isModelApi(destination: Destination): boolean {
+    return this.heldKeyFor(destination) !== undefined || isAmong(this.options.models?.hosts ?? [], destination.host);
+  }
+
   /** `isRedirected`: the client did not ask for a proxy. */
   private tunnel(socket: Socket, destination: Destination, answer: AnswerTunnel, isRedirected: boolean): void {
     if (this.options.userProxy.isAt(destination)) {
@@ -131,7 +146,7 @@ export class RoutingProxy {
     const route = this.route(destination);
     if (route.kind === 'stop') {
       answer(403, route.reason);
-    } else if (route.kind === 'clone' || this.heldKeyFor(destination)) {
+    } else if (route.kind === 'clone' || this.isModelApi(destination)) {
       answer(200, 'OK');
       this.intercept(socket, destination).catch(() => socket.destroy());
     } else {
@@ -147,7 +162,7 @@ export class RoutingProxy {
 
   /** The first byte tells TLS from plain HTTP, on whatever port. */
   private async intercept(socket: Socket, destination: Destination): Promise<void> {
-    const first = await peek(socket);
+    const [first] = await peek(socket);
     let stream = socket;
     if (first === TLS_HANDSHAKE) {
       const { TLSSocket } = await import('node:tls');
@@ -197,7 +212,9 @@ export class RoutingProxy {
     const key = this.heldKeyFor(target.destination);
     const forwarded = key ? withHeldKey(key, target.path, request) : { ...target, headers: request.headers };
     try {
-      await this.outbound.forward(forwarded, request, response);
+      const { models } = this.options;
+      if (models && this.isModelApi(target.destination)) await models.serve(forwarded, request, response);
+      else await this.outbound.forward(forwarded, request, response);
     } catch (error) {
       // A client that gave up has not been failed by anyone.
       if (response.destroyed) return;
@@ -205,18 +222,6 @@ export class RoutingProxy {
     }
     if (key) this.lastKeyedAnswer = { host: forwarded.destination.host, status: response.statusCode };
   }
-}
-
-/** The first byte that arrives, which is left to be read again. */
-function peek(socket: Socket): Promise<number | undefined> {
-  return new Promise((resolve) => {
-    const giveUp = (): void => void socket.destroy();
-    socket.once('end', giveUp).once('data', (chunk: Buffer) => {
-      socket.off('end', giveUp).pause().unshift(chunk);
-      resolve(chunk[0]);
-    });
-    socket.resume();
-  });
 }
 
 function unreachable(destination: Destination, error: unknown): string {

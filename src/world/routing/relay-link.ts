@@ -17,7 +17,11 @@ const KEPT_ERROR_CHARACTERS = 2000;
 
 /** The ports that the relay must be told to listen on. */
 export function relayedPorts(host: WorldHost): string[] {
-  return [String(RELAYED_PROXY_PORT), ...Object.values(host.origins).map(portOf)];
+  return [
+    String(RELAYED_PROXY_PORT),
+    ...Object.values(host.origins).map(portOf),
+    ...[...host.beside.keys()].map(String),
+  ];
 }
 
 /** Writes the file that, in place of /etc/resolv.conf, makes the relay the only name server. */
@@ -108,6 +112,7 @@ export class RelayLink {
     const clone = Object.entries(this.host.origins).find(([, origin]) => portOf(origin) === String(port))?.[0];
     if (host) this.proxy.acceptDirect(far, { host, port });
     else if (clone) this.host.accept(clone, far);
+    else if (this.host.beside.has(port)) this.host.beside.get(port)?.emit('connection', far);
     else this.proxy.accept(far);
   }
 }

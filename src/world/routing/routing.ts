@@ -8,7 +8,7 @@ import { packagePath } from '../../system/package-root.js';
 import type { ServiceIdentity } from '../define-clone.js';
 import type { WorldHost } from '../world-host.js';
 import { createInterception } from './interception.js';
-import type { RoutingProxy } from './proxy.js';
+import type { ModelGate, RoutingProxy } from './proxy.js';
 import type { Redirection } from './redirect.js';
 import { backlogDrained } from './sockets.js';
 import { LATE_CERTIFICATES_VARIABLE } from './subject-settings.js';
@@ -33,6 +33,7 @@ export interface RoutingOptions {
   folder: string;
   /** Give the services' tools a Unix socket. It is the default on macOS, where Go programs trust only the keychain. */
   toolSocket?: boolean;
+  models?: ModelGate;
 }
 
 export interface Launch {
@@ -85,12 +86,12 @@ export async function checkRouting(network: NetworkSpec, parentEnv: NodeJS.Proce
  * const launch = routing.wrap({ command: { shell: 'python agent.py' }, cwd, env });
  */
 export async function startRouting(options: RoutingOptions): Promise<Routing> {
-  const { host, services, network, parentEnv, toolSocket = process.platform === 'darwin' } = options;
+  const { host, services, network, parentEnv, models, toolSocket = process.platform === 'darwin' } = options;
   const folder = mkdtempSync(paths.join(options.folder, 'routing-'));
   const socketPath = paths.join(folder, 'sock');
   const socket = toolSocket && Buffer.byteLength(socketPath) <= LONGEST_SOCKET_PATH ? socketPath : undefined;
   const rules = { clones: Object.keys(host.origins), services, egress: network.egress, confined: network.sandbox };
-  const interception = await createInterception({ host, rules, parentEnv, folder });
+  const interception = await createInterception({ host, rules, parentEnv, folder, models });
   const { proxy, authority, trust } = interception;
   const doorway = network.sandbox
     ? await (await import('./sandbox.js')).openSandbox(host, proxy, folder)

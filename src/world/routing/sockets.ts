@@ -3,6 +3,21 @@ import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 
+/** The first byte that a TLS client sends. */
+export const TLS_HANDSHAKE = 0x16;
+
+/** The first bytes that arrive, which are left to be read again. */
+export function peek(socket: Socket): Promise<Buffer> {
+  return new Promise((resolve) => {
+    const giveUp = (): void => void socket.destroy();
+    socket.once('end', giveUp).once('data', (chunk: Buffer) => {
+      socket.off('end', giveUp).pause().unshift(chunk);
+      resolve(chunk);
+    });
+    socket.resume();
+  });
+}
+
 /** Carries bytes both ways. Either side may finish sending first; when one is cut off, so is the other. */
 export function splice(one: Duplex, other: Duplex): void {
   for (const [from, to] of [

@@ -41,6 +41,15 @@ export function trustFiles(authority: Authority, env: NodeJS.ProcessEnv, cwd = '
   return files;
 }
 
+/** As PEM, every root that one of the user's clients would trust. */
+export function userRoots(env: NodeJS.ProcessEnv): string[] {
+  const isFile = (path: string | undefined): path is string =>
+    Boolean(path && statSync(path, { throwIfNoEntry: false })?.isFile());
+  const named = [...BUNDLE_VARIABLES, ...EXTRA_VARIABLES].map((name) => env[name]);
+  const files = new Set([...named, SYSTEM_BUNDLES.find(isFile)].filter(isFile));
+  return [nodeRoots(), ...[...files].map((file) => readFileSync(file, 'utf8'))];
+}
+
 function nodeRoots(): string {
   // Loaded only here, since most runs never need TLS in this process.
   const tls: typeof import('node:tls') = createRequire(import.meta.url)('node:tls');

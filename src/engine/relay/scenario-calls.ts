@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import type { PrepareContext } from '../../actions/define-action.js';
+import { InputError } from '../../model/errors.js';
+import { type ModelCallMode, TAPE_SUFFIX } from '../../model/model-calls.js';
+import type { Plan } from '../../model/plan.js';
+import type { Environment } from '../../system/process/run-process.js';
+import { isoSeconds } from '../../world/clock.js';
+import { dummyKeys } from './base-urls.js';
+import type { Budget } from './budget.js';
+import { MODEL_HOSTS } from './model-apis.js';
+import type { RelaySetting } from './model-relay.js';
+import type { TapeDeck } from './tape/tape-deck.js';
+import type { Throttle } from './throttle.js';
+
+/** What all the model calls of one command share. */
+export interface CommandCalls {
+  budget: Budget | undefined;
+  throttle: Throttle;
+  /** The variables of the project's `.env` files. */
+  dotenv: Environment;
+}
+
+/** What becomes of one scenario's model calls. */
+export interface ScenarioCalls extends CommandCalls {
+  mode: ModelCallMode;
+  /** The hosts that are known to be model APIs. */
+  hosts: readonly string[];
+  /** Only a recording or a replay has one. */
+  deck?: TapeDeck;
+}
+
+/** Throws an `InputError` when the plan's mode cannot be honoured, as when there is no tape to replay. */
+export async function prepareCalls(
+  plan: Plan,
+  command: CommandCalls,
+  { root, redactor }: PrepareContext & { root: string },
+): Promise<ScenarioCalls> {
+  const { mode = 'live', hosts = [] } = plan.modelCalls ?? {};
+  const calls = { ...command, mode, hosts: [...MODEL_HOSTS, ...hosts] };
+  if (mode === 'off' && command.budget) refuse('a budget cannot be kept while model calls are off', 'Use live.');
+  if (mode === 'off' || mode === 'live') return calls;
+  if (!plan.source) refuse('a tape is kept beside a scenario file, and --task has none', 'Write a scenario.');
+  const file = plan.source.file.replace(/\.\w+$/, '') + TAPE_SUFFIX;
+  const { TapeDeck } = await import('./tape/tape-deck.js');
+  const clock = isoSeconds(plan.world.clock === undefined ? Date.now() : Date.parse(plan.world.clock));
+  return { ...calls, deck: new TapeDeck({ mode, path: join(root, file), file, clock, redactor }) };
+}
+
+function refuse(cause: string, remedy: string): never {
+  throw new InputError({ place: 'model-calls', cause, remedy });
+}
+
+/** A tape holds its clock still. One that the scenario names stays, and shows as a miss if it matters. */
+export function withTapeClock(plan: Plan, { deck }: ScenarioCalls): Plan {
+  return deck ? { ...plan, world: { ...plan.world, clock: plan.world.clock ?? deck.clock } } : plan;
+}
+
+/** In a replay nothing has a real key: not the agent, its container or the judge. */
+export function contextFor<Context extends PrepareContext>(context: Context, { deck }: ScenarioCalls): Context {
+  if (!deck?.played) return context;
+  return {
+    ...context,
+    environment: { ...context.environment, ...dummyKeys(deck.played.variables) },
+    modelFlags: { ...context.modelFlags, isReplay: true },
+  };
+}
+
+export function relaySettingOf({ mode, hosts, deck, budget, dotenv }: ScenarioCalls): RelaySetting | undefined {
+  if (mode === 'off') return undefined;
+  // A call that went round the relay would leave a tape or a budget untrue. Otherwise it is nobody's business.
+  return { decryptedHosts: deck || budget ? hosts : [], replayed: deck?.played?.variables, dotenv };
+}
