@@ -39,13 +39,20 @@ export class TableIndex<Row> {
     const left = this.valuesOf(before);
     const joined = this.valuesOf(after);
     for (const value of left) {
-      if (before && !joined.includes(value)) this.ownBucket(value).remove(before);
+      if (before && !joined.includes(value)) this.remove(value, before);
     }
     if (!after) return;
     for (const value of joined) {
       if (before && left.includes(value)) this.ownBucket(value).replace(before, after);
       else this.ownBucket(value).add(after);
     }
+  }
+
+  /** An empty bucket is kept only to hide the parent's, so that a long-lived world does not pile them up. */
+  private remove(value: IndexValue, entry: Entry<Row>): void {
+    const bucket = this.ownBucket(value);
+    bucket.remove(entry);
+    if (bucket.entries.length === 0 && !this.parent?.bucket(value).entries.length) this.buckets.delete(value);
   }
 
   private valuesOf(entry: Entry<Row> | undefined): readonly IndexValue[] {
