@@ -28,7 +28,7 @@ export function assessHealth(plan: Plan, evidence: Evidence, hasFailed: boolean)
   const excuses = [
     ...troubles('failed'),
     ...gaps.filter((call) => !call.write).map(gap),
-    ...connections.filter(({ outcome }) => outcome === 'refused').map(refusedService),
+    ...connections.filter(({ outcome }) => outcome === 'refused').map((refused) => refusedService(refused)),
     ...connections.filter(({ outcome }) => outcome === 'distrusted').map(distrustedHost),
   ];
   const notes = [
@@ -50,10 +50,11 @@ export function shortfallOf(call: Call): Finding | undefined {
   return call.gap ? gap(call) : undefined;
 }
 
-/** Why we cut a connection short, if we did. */
-export function obstacleOf(connection: Connection): Finding | undefined {
-  const describe = { refused: refusedService, distrusted: distrustedHost, forbidden: forbiddenHost };
-  return connection.outcome === 'passed' ? undefined : describe[connection.outcome](connection);
+/** Why we cut a connection short, if we did. `owner` is what lists the clones, such as "the session". */
+export function obstacleOf(connection: Connection, owner: string): Finding | undefined {
+  if (connection.outcome === 'refused') return refusedService(connection, owner);
+  if (connection.outcome === 'distrusted') return distrustedHost(connection);
+  return connection.outcome === 'forbidden' ? forbiddenHost(connection) : undefined;
 }
 
 const TOO_MANY_CALLS: Finding = {
@@ -88,11 +89,11 @@ function gap({ clone, gap, write }: Call): Finding {
   };
 }
 
-function refusedService({ host, service }: Connection): Finding {
+function refusedService({ host, service }: Connection, owner = 'the scenario'): Finding {
   return {
     code: 'refused-service',
-    cause: `${host} was refused, because the scenario does not list the ${service} clone`,
-    remedy: `Add ${service} to the scenario's clones.`,
+    cause: `${host} was refused, because ${owner} does not list the ${service} clone`,
+    remedy: `Add ${service} to ${owner}'s clones.`,
   };
 }
 

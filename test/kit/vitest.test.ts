@@ -119,7 +119,7 @@ test('gaps, false claims and overlapping tests fail, and say why', async () => {
   );
   expect(result.output).toMatch(/Exactly 2 issues were created: 1 was/);
   expect(result.output).toContain('proofloop: An earlier test changed the clones');
-  expect(result.output).toContain('"services" does not list the slack clone');
+  expect(result.output).toContain('the vitest config does not list the slack clone');
   expect(result.output).toContain('the two would share one world');
 });
 

@@ -25,7 +25,7 @@ export class Activity {
 
   add(entry: EvidenceEntry): void {
     const { calls, recentCalls, gaps, refusals } = this.report;
-    if (entry.type === 'connection') note(refusals, obstacleOf(entry.connection));
+    if (entry.type === 'connection') note(refusals, obstacleOf(entry.connection, 'the session'));
     if (entry.type !== 'call') return;
     const { clone, via, method, path, status } = entry.call;
     calls[clone] = (calls[clone] ?? 0) + 1;

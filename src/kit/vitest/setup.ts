@@ -28,9 +28,7 @@ function failOn(gaps: Finding[]): void {
 
 /** What may be behind a failure that the test itself cannot explain. */
 function notesOn({ obstacles, missedChanges }: TestEnding): string[] {
-  const notes = obstacles.map(({ code, cause, remedy }) =>
-    code === 'refused-service' ? `${cause.replace('the scenario', '"services"')}.` : formatProblem({ cause, remedy }),
-  );
+  const notes = obstacles.map(({ cause }) => cause);
   return missedChanges ? [...notes, FRESH_WORLD_NOTE] : notes;
 }
 

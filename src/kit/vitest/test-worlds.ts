@@ -116,7 +116,7 @@ export class TestWorlds {
 
   async endTest(): Promise<TestEnding> {
     const { connections, writes } = await this.settled();
-    const obstacles = connections.flatMap((connection) => obstacleOf(connection) ?? []);
+    const obstacles = connections.flatMap((connection) => obstacleOf(connection, 'the vitest config') ?? []);
     const missedChanges = this.hasDroppedChanges;
     this.runningTests -= 1;
     if (this.sharing === 'none') {
