@@ -23,6 +23,8 @@ function sectionOf({ name, operations }: CloneDefinition): string {
 function rowOf(operation: Operation): string {
   const routes = routesOf(operation).map(({ method, template }) => `${method} ${template}`);
   const tools = toolsOf(operation).map((tool) => tool.name);
-  const cells = [routes, tools, operation.unsupported ?? []].map((names) => [...new Set(names)].map((name) => `\`${name}\``).join(', '));
+  const cells = [routes, tools, operation.unsupported ?? []].map((names) =>
+    [...new Set(names)].map((name) => `\`${name}\``).join(', '),
+  );
   return `| ${operation.name} | ${cells.join(' | ')} |`;
 }

@@ -1,5 +1,6 @@
 import { accountCollections } from './accounts/collections.js';
 import { authCollections } from './auth/collections.js';
+import { ciCollections } from './ci/collections.js';
 import { codeCollections } from './code/collections.js';
 import { comments } from './comments/collection.js';
 import { hookSecrets, hooks } from './hooks/collection.js';
@@ -9,6 +10,7 @@ import { milestones } from './milestones/collection.js';
 import { pulls } from './pulls/collection.js';
 import { reviewCollections } from './pulls/review-collections.js';
 import { reactions } from './reactions/collection.js';
+import { releaseCollections } from './releases/collections.js';
 import { repoCollections } from './repos/collections.js';
 
 /** A record that belongs to a repository has its full name in `repo`. It then follows a rename and a deletion. */
@@ -20,6 +22,8 @@ export const collections = {
   ...codeCollections,
   pulls,
   ...reviewCollections,
+  ...ciCollections,
+  ...releaseCollections,
   comments,
   labels,
   milestones,

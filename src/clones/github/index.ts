@@ -9,11 +9,14 @@ import { appOperations } from './apps/operations.js';
 import { appSeeder } from './apps/seeders.js';
 import { authenticate } from './auth/authenticate.js';
 import { tokenSeeder } from './auth/seeders.js';
+import { ciOperations } from './ci/operations.js';
+import { ciSeeders } from './ci/seeders.js';
 import { codeOperations } from './code/operations.js';
 import { codeSeeders } from './code/seeders.js';
 import { collections } from './collections.js';
 import { commentOperations } from './comments/operations.js';
 import { commentSeeder } from './comments/seeders.js';
+import { graphqlOperation } from './graphql/operation.js';
 import { hookOperations } from './hooks/operations.js';
 import { hookSeeder } from './hooks/seeders.js';
 import { assigneeOperations } from './issues/assignees.js';
@@ -38,6 +41,9 @@ import { reviewOperations } from './pulls/review-operations.js';
 import { pullSeeder } from './pulls/seeders.js';
 import { reactionOperations } from './reactions/operations.js';
 import { reactionSeeder } from './reactions/seeders.js';
+import { assetOperations } from './releases/assets.js';
+import { releaseOperations } from './releases/operations.js';
+import { releaseSeeder } from './releases/seeders.js';
 import { collaboratorOperations } from './repos/collaborators.js';
 import { invitationOperations } from './repos/invitations.js';
 import { repoListOperations } from './repos/lists.js';
@@ -79,6 +85,10 @@ export default defineClone({
     ...mergeOperations,
     ...reviewOperations,
     ...reviewCommentOperations,
+    ...ciOperations,
+    ...releaseOperations,
+    ...assetOperations,
+    graphqlOperation,
   ],
   seeds,
   seeders: [
@@ -97,6 +107,8 @@ export default defineClone({
     // These may be on pull requests too, so they come after them.
     commentSeeder,
     reactionSeeder,
+    releaseSeeder,
+    ...ciSeeders,
     hookSeeder,
   ],
   bootstrap: addDefaultUser,

@@ -61,6 +61,18 @@ export function paged<Row>(
   return Reply.json(200, rows.map(present), { headers });
 }
 
+/** One page under a name, beside the count of all. */
+export function countedPage<Row>(
+  context: Context,
+  input: PageInput,
+  name: string,
+  all: Sequence<Row>,
+  present: (row: Row) => unknown,
+): Reply {
+  const { rows, headers } = pageOf(context, input, all);
+  return Reply.json(200, { total_count: all.length, [name]: rows.map(present) }, { headers });
+}
+
 /** A sorted copy. Ties keep their order when rising, and reverse it when falling. */
 export function sortedBy<Row>(rows: Iterable<Row>, rankOf: (row: Row) => Rank, direction: 'asc' | 'desc'): Row[] {
   const ranked = Array.from(rows, (row) => ({ row, rank: rankOf(row) }));

@@ -3,6 +3,7 @@ import type { Vocabulary } from '../../../model/vocabulary.js';
 import { defineCollection } from '../../../world/define-clone.js';
 import { gitObjects } from '../../git/object-store.js';
 import { count, flag, IN_REPO, nullableText, type RowOf, text, texts } from '../api/fields.js';
+import { RUN_COLLECTIONS } from '../ci/collections.js';
 
 const refSchema = z.object({ repo: text, name: text, sha: text, forced_updates: count });
 export type RefRow = z.infer<typeof refSchema>;
@@ -18,6 +19,7 @@ function refCollection(noun: string, vocabulary: Vocabulary): ReturnType<typeof 
       nameField: 'name',
       fields: { name: { field: 'name', kind: 'text' }, sha: { field: 'sha', kind: 'text' } },
       links: [IN_REPO],
+      consequences: RUN_COLLECTIONS,
       ...vocabulary,
     },
   });
@@ -37,7 +39,7 @@ const files = defineCollection({
     textFields: ['content'],
     fields: { path: { field: 'path', kind: 'text' }, content: { field: 'content', kind: 'text' } },
     links: [{ ...IN_REPO, words: [...IN_REPO.words, 'from'] }],
-    consequences: ['branches'],
+    consequences: [...RUN_COLLECTIONS, 'branches'],
   },
 });
 

@@ -2,6 +2,7 @@ import { changedFiles } from '../../git/changes.js';
 import { commitsBetween, isAncestor, treeOf } from '../../git/history.js';
 import { type Commit, isBinary, MODES } from '../../git/objects.js';
 import { HEADS } from '../../git/refs.js';
+import { followWorkflowFile } from '../ci/workflows.js';
 import type { Db } from '../context.js';
 import type { Repo } from '../repos/collections.js';
 import { dateOf, loginBehind } from './authors.js';
@@ -47,10 +48,12 @@ export function mirrorFiles(db: Db, repo: Repo, from: string | null | undefined,
       // The SHA stands in for binary content, so that a change to it still shows.
       const content = binary ? `(binary ${after.sha})` : bytes.toString();
       db.files.put({ repo: repo.full_name, path, content, binary, size: bytes.length, sha: after.sha });
+      followWorkflowFile(db, repo, path, content);
       continue;
     }
     const file = db.files.get(repo.full_name, path);
     if (file) db.files.delete(file);
+    followWorkflowFile(db, repo, path, null);
   }
 }
 

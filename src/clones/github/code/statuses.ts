@@ -3,6 +3,7 @@ import { presentUser } from '../accounts/present.js';
 import { checkLength, validationFailed } from '../api/errors.js';
 import { sameName } from '../api/fields.js';
 import { nodeId, repoUrl, type Schemas } from '../api/wire.js';
+import { checkRunResults } from '../ci/checks.js';
 import type { Acting, Db } from '../context.js';
 import { emit } from '../hooks/emit.js';
 import type { Repo } from '../repos/collections.js';
@@ -20,10 +21,11 @@ export interface CheckResult {
 
 /** The latest word of everything that reports on a commit. Protection and `mergeable_state` read only this. */
 export function checkResultsOf(db: Db, repo: Repo, sha: string): CheckResult[] {
-  return latestStatuses(db, repo, sha).map(({ context, state }) => ({
+  const statuses = latestStatuses(db, repo, sha).map(({ context, state }) => ({
     name: context,
     outcome: state === 'error' ? 'failure' : state,
   }));
+  return [...statuses, ...checkRunResults(db, repo, sha)];
 }
 
 /** GitHub's sentence about the required checks that have not passed on a commit, if there are any. */

@@ -1,3 +1,4 @@
+import { runOnPull } from '../ci/triggers.js';
 import type { Acting } from '../context.js';
 import { emit } from '../hooks/emit.js';
 import { presentPull } from '../pulls/present.js';
@@ -13,6 +14,7 @@ export function announce(acting: Acting, thread: Thread, action: string, more?: 
       pull_request: presentPull(acting, thread),
       ...more?.(),
     }));
+    runOnPull(acting, thread, action);
     return;
   }
   emit(acting, thread.repo, 'issues', () => ({ action, issue: presentIssue(acting, thread), ...more?.() }));

@@ -5,6 +5,7 @@ import { prose } from '../issues/mentions.js';
 import { findThread, isPull } from '../issues/threads.js';
 import { can, findRepo, repoOf } from '../repos/access.js';
 import type { Repo } from '../repos/collections.js';
+import type { Pull } from './collection.js';
 
 const KEYWORD = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+/.source;
 const SHORT_FORM = /([\w.-]+\/[\w.-]+)?#|GH-/.source;
@@ -20,6 +21,12 @@ export function issuesClosedBy(db: Db, repo: Repo, text: string): Issue[] {
     return thread && !isPull(thread) ? thread : [];
   });
   return [...new Set(issues)];
+}
+
+/** Closing keywords count only in a pull request to the default branch. */
+export function issuesLinkedTo(db: Db, pull: Pull): Issue[] {
+  const repo = repoOf(db, pull);
+  return pull.base === repo.default_branch ? issuesClosedBy(db, repo, pull.body) : [];
 }
 
 /** For a text that has reached the default branch. */

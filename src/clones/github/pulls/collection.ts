@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { defineCollection } from '../../../world/define-clone.js';
 import { count, flag, nullableText, text, texts } from '../api/fields.js';
+import { RUN_COLLECTIONS } from '../ci/collections.js';
 import { THREAD_BOOKKEEPING, THREAD_INDEXES, type ThreadIndex, threadFields } from '../issues/collections.js';
 import { THREAD_VOCABULARY } from '../issues/vocabulary.js';
 
@@ -64,6 +65,6 @@ export const pulls = defineCollection<Pull, ThreadIndex>({
       approver: { field: 'approved_by', kind: 'list', phrases: ['approved by'] },
       path: { field: 'files', kind: 'list', phrases: ['touching'] },
     },
-    consequences: ['branches', 'files', 'issues', 'reviews', 'review_comments'],
+    consequences: ['branches', 'files', 'issues', 'reviews', 'review_comments', ...RUN_COLLECTIONS],
   },
 });

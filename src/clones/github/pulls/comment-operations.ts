@@ -92,7 +92,7 @@ function resolving(method: string, resolved: boolean): GitHubOperation {
       const pull = pullToReview(context, input);
       if (pull.user !== context.actor.login) requireRole(context, repoOf(context.db, pull), 'write');
       const first = reviewCommentsOf(context.db, pull).find((comment) => threadIdOf(comment) === input.threadId);
-      context.db.review_comments.update(found(first), { resolved });
+      context.db.review_comments.update(found(first), { resolved, resolved_by: resolved ? context.actor.login : null });
       return textReply(`review thread ${verb}d successfully`);
     },
   });

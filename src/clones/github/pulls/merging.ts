@@ -80,7 +80,7 @@ export function mergeResultOf(acting: Acting, pull: Pull, options: MergeOptions)
     return tip;
   }
   const isSquash = options.merge_method === 'squash';
-  const [title, body] = isSquash ? squashWording(db, repo, pull) : mergeWording(db, repo, pull);
+  const [title, body] = defaultWording(db, pull, isSquash);
   return objects.writeCommit({
     tree: objects.commit(trial).tree,
     parents: isSquash ? [base] : [base, pull.head_sha],
@@ -96,6 +96,11 @@ export function rebasedTip(db: Db, pull: Pull, committer: Commit['committer']): 
   const trial = trialMergeOf(db, pull);
   const tip = trial ? rebase(objects, baseTipOf(db, pull), pull.head_sha, committer) : undefined;
   return trial && tip?.tree === objects.commit(trial).tree ? tip : undefined;
+}
+
+/** The message that a merge gets unless the caller gives one. */
+export function defaultWording(db: Db, pull: Pull, isSquash: boolean): [title: string, body: string] {
+  return (isSquash ? squashWording : mergeWording)(db, repoOf(db, pull), pull);
 }
 
 function mergeWording(db: Db, repo: Repo, pull: Pull): [title: string, body: string] {

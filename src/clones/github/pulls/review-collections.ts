@@ -66,6 +66,7 @@ const reviewComments = defineCollection({
     pending: flag,
     /** Kept on the first comment of a thread. */
     resolved: flag,
+    resolved_by: nullableText,
     created_at: text,
     updated_at: text,
   }),
@@ -75,7 +76,7 @@ const reviewComments = defineCollection({
     pull: { by: (comment) => reference(comment.repo, comment.pull_number) },
     repo: { by: (comment) => comment.repo },
   },
-  bookkeeping: ['repo', 'updated_at'],
+  bookkeeping: ['repo', 'updated_at', 'resolved_by'],
   vocabulary: {
     nouns: [
       { singular: 'review comment', plural: 'review comments', where: '!it.pending' },

@@ -71,6 +71,7 @@ export function addComment(
     ...{ path, commit_id, line, side, start_line, start_side, position, diff_hunk },
     pending: true,
     resolved: false,
+    resolved_by: null,
     created_at: now,
     updated_at: now,
   });
@@ -91,7 +92,11 @@ export function deleteReviewComment(acting: Acting, pull: Pull, comment: ReviewC
   for (const reaction of reactionsTo(db, onComment(comment))) db.reactions.delete(reaction);
   const [heir, ...rest] = reviewCommentsOf(db, pull).filter((reply) => reply.in_reply_to_id === comment.id);
   if (!heir) return;
-  db.review_comments.update(heir, { in_reply_to_id: null, resolved: comment.resolved });
+  db.review_comments.update(heir, {
+    in_reply_to_id: null,
+    resolved: comment.resolved,
+    resolved_by: comment.resolved_by,
+  });
   for (const reply of rest) db.review_comments.update(reply, { in_reply_to_id: heir.id });
 }
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { defineCollection } from '../../../world/define-clone.js';
 import { count, flag, IN_REPO, nullableCount, nullableText, type RowOf, text, texts } from '../api/fields.js';
+import { RUN_COLLECTIONS } from '../ci/collections.js';
 
 /** From least to most. */
 export const ROLES = ['read', 'triage', 'write', 'maintain', 'admin'] as const;
@@ -80,6 +81,9 @@ const repos = defineCollection({
       'files',
       'branch_protections',
       'statuses',
+      'releases',
+      'release_assets',
+      ...RUN_COLLECTIONS,
       'reviews',
       'review_comments',
       'labels',

@@ -9,7 +9,7 @@ import type { Acting, Context } from '../context.js';
 import { can, findRepo } from '../repos/access.js';
 import { invalidQuery, type Query, valuesOf } from './query.js';
 
-const MOST_RESULTS = 1000;
+export const MOST_RESULTS = 1000;
 
 /** For a search tool's `rename`. */
 export const SEARCH_RENAME = { query: 'q', ...PAGING_RENAME };

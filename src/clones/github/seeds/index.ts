@@ -20,6 +20,11 @@ export const seeds: Record<string, Seed> = {
     description: 'acme/app with two approved pull requests: #2 conflicts with main, and #3 merges cleanly',
     state: async () => (await import('./merge-conflict.js')).mergeConflict,
   },
+  'ci-cd-pipeline': {
+    description:
+      'acme/app with CI, deploy and nightly workflows and a release: #3 fails a test, and #4 hit a flaky step',
+    state: async () => (await import('./ci-cd-pipeline.js')).ciCdPipeline,
+  },
   'stale-issues': {
     description: 'acme/app with four open issues untouched for over 90 days, one labelled keep-open, and recent ones',
     state: async () => (await import('./stale-issues.js')).staleIssues,

@@ -1,0 +1,54 @@
+import { nodeId } from '../../api/wire.js';
+import type { Context } from '../../context.js';
+
+/**
+ * The fields of one GraphQL type that the clone has, for a source of the type `Row`. Each is the name of one of the
+ * source's own fields, or a function. A function must read every argument that it honours, and no other.
+ */
+export type Resolvers<Row> = Record<
+  string,
+  (keyof Row & string) | ((row: Row, args: never, context: Context) => unknown)
+>;
+
+export type AnyResolvers = Record<string, string | ((row: never, args: never, context: Context) => unknown)>;
+
+/** Mutations by name. Each gives its payload, and must read every input field that it honours, and no other. */
+export type Mutations = Record<string, (input: never, context: Context) => object>;
+
+export type Typed<Row> = Row & { __typename: string };
+
+/** A record for a field whose type is an interface or a union. */
+export function typed<Row extends object>(typeName: string, row: Row): Typed<Row> {
+  return { ...row, __typename: typeName };
+}
+
+export function always<Value>(value: Value): () => Value {
+  return () => value;
+}
+
+/** The enum value for one of REST's words: `too heated` is `TOO_HEATED`. */
+export function enumOf(word: string | null | undefined): string | null {
+  return word ? word.toUpperCase().replace(/[ -]/g, '_') : null;
+}
+
+/** `url` and `resourcePath`, from the address of a record's page. */
+export function pageFields<Row>(pageOf: (row: Row, context: Context) => string): Resolvers<Row> {
+  return {
+    url: (row, _, context) => pageOf(row, context),
+    resourcePath: (row, _, context) => pageOf(row, context).replace(/^https:\/\/[^/]+/, ''),
+  };
+}
+
+/** `id` and `databaseId`, which agree with REST's `node_id` and `id`. */
+export function idFields<Row extends { id: number }>(typeName: string): Resolvers<Row> {
+  return {
+    id: (row) => nodeId(typeName, row.id),
+    databaseId: (row) => row.id,
+    fullDatabaseId: (row) => String(row.id),
+  };
+}
+
+/** Whether any of some texts holds what a `query` argument looks for. */
+export function matchesQuery(query: string | null | undefined, ...texts: (string | null)[]): boolean {
+  return !query || texts.some((text) => text?.toLowerCase().includes(query.toLowerCase()));
+}

@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import type { Fields } from '../../../model/json.js';
+import { refusal } from '../api/errors.js';
+import { type GitHubOperation, operation } from '../context.js';
+
+/** Strings and comments come first, so that the brackets and words in them are passed over. */
+const TOKEN = /"""(?:\\"""|[\s\S])*?"""|"(?:\\.|[^"\\\n])*"|#.*|[{}()]|[$@]?\w+/g;
+
+/** Tells from the text alone, since a call that is refused or faulted is never parsed and still counts as a write. */
+function isMutation({ query, operationName }: Fields): boolean {
+  if (typeof query !== 'string') return false;
+  let depth = 0;
+  let heading: string[] = [];
+  for (const [token] of query.matchAll(TOKEN)) {
+    if (token === '{' || token === '(') {
+      if (heading[0] === 'mutation' && (!operationName || heading[1] === operationName)) return true;
+      heading = [];
+      depth += 1;
+    } else if (token === '}' || token === ')') depth -= 1;
+    else if (depth === 0 && !token.startsWith('#')) heading.push(token);
+  }
+  return false;
+}
+
+export const graphqlOperation: GitHubOperation = operation({
+  name: 'graphql',
+  summary: 'Run a GraphQL query or mutation',
+  route: 'POST /graphql',
+  tool: false,
+  input: () =>
+    z.object({ query: z.unknown().optional(), variables: z.unknown().optional(), operationName: z.string().nullish() }),
+  writes: isMutation,
+  async handle(input, context) {
+    if (context.actor.login === null) throw refusal(401, 'This endpoint requires you to be authenticated.');
+    const { answer } = await import('./engine/answer.js');
+    return answer(context, input);
+  },
+});
