@@ -7,8 +7,8 @@ import { type Ref, resolveRevision, TAGS } from './refs.js';
 /** A repository as git's transport sees it. */
 export interface Remote {
   objects: ObjectStore;
-  /** Sorted by name. */
-  refs: readonly Ref[];
+  /** Those whose names start in one of these ways, by default all, sorted by name. */
+  refs(prefixes?: readonly string[]): readonly Ref[];
   /** The ref that HEAD points to. It need not exist yet. */
   head: string;
 }
@@ -61,7 +61,7 @@ export class FetchPlan {
     const sent: GitObject[] = [];
     for (const sha of [...commits.map((commit) => commit.sha), ...this.wants]) this.collect(sha, seen, sent);
     if (this.lines.includes('include-tag')) {
-      const tags = this.remote.refs.filter(({ name, sha }) => name.startsWith(TAGS) && objects.typeOf(sha) === 'tag');
+      const tags = this.remote.refs([TAGS]).filter(({ sha }) => objects.typeOf(sha) === 'tag');
       for (const { sha } of tags) {
         const target = objects.peel(sha);
         if (seen.has(target) && !held.has(target)) this.collect(sha, seen, sent);
@@ -104,10 +104,14 @@ export class FetchPlan {
   }
 
   private historyAfterCutOff(tips: readonly string[]): Set<string> {
-    const { objects, refs } = this.remote;
+    const { objects } = this.remote;
     const [since = 0] = valuesOf(this.lines, 'deepen-since').map(Number);
     const excludedTips = valuesOf(this.lines, 'deepen-not').map((revision) => {
-      const sha = resolveRevision(objects, (name) => refs.find((ref) => ref.name === name)?.sha, revision);
+      const sha = resolveRevision(
+        objects,
+        (name) => this.remote.refs([name]).find((ref) => ref.name === name)?.sha,
+        revision,
+      );
       if (!sha) throw new MalformedGitData(`upload-pack: ambiguous deepen-not: ${revision}`);
       return objects.peel(sha);
     });

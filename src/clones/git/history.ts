@@ -16,14 +16,46 @@ export function reachable(objects: ObjectStore, tips: Iterable<string>, parentsO
   return found;
 }
 
+/** Commits never change, so neither do these. */
+const generations = new WeakMap<Commit, number>();
+
+/** The length of the longest line of ancestors. Unlike its date, it is always above each parent's. */
+function generationOf(objects: ObjectStore, commit: Commit): number {
+  const stack = [commit];
+  for (let top = stack.at(-1); top && !generations.has(commit); top = stack.at(-1)) {
+    const parents = top.parents.map((sha) => objects.commit(sha));
+    const unknown = parents.find((parent) => !generations.has(parent));
+    if (unknown) {
+      stack.push(unknown);
+      continue;
+    }
+    generations.set(top, 1 + Math.max(0, ...parents.map((parent) => generations.get(parent) ?? 0)));
+    stack.pop();
+  }
+  return generations.get(commit) ?? 0;
+}
+
+/** The commits behind `tip` that are behind none of `others`. It walks only as far back as the histories differ. */
+function onlyBehind(objects: ObjectStore, tip: string, others: readonly string[]): Set<string> {
+  const [only, shared] = [new Set<string>(), new Set(others)];
+  const waiting = new Map<string, number>();
+  const add = (sha: string): unknown => waiting.set(sha, generationOf(objects, objects.commit(sha)));
+  for (const sha of [tip, ...others]) add(sha);
+  while ([...waiting.keys()].some((sha) => !shared.has(sha))) {
+    const [sha] = [...waiting].reduce((highest, entry) => (entry[1] > highest[1] ? entry : highest));
+    waiting.delete(sha);
+    if (!shared.has(sha)) only.add(sha);
+    for (const parent of objects.commit(sha).parents) {
+      if (shared.has(sha)) shared.add(parent);
+      add(parent);
+    }
+  }
+  return only;
+}
+
 /** A commit counts as its own ancestor. */
 export function isAncestor(objects: ObjectStore, ancestor: string, descendant: string): boolean {
-  const found = new Set([descendant]);
-  for (const sha of found) {
-    if (sha === ancestor) return true;
-    for (const parent of objects.commit(sha).parents) found.add(parent);
-  }
-  return false;
+  return onlyBehind(objects, ancestor, [descendant]).size === 0;
 }
 
 /** Newest first, and never a parent before its child, whatever their dates say. */
@@ -48,12 +80,9 @@ export function log(objects: ObjectStore, tip: string, parentsOf = allParents): 
 
 /** What `head` has and `base` lacks, oldest first. */
 export function commitsBetween(objects: ObjectStore, base: string | null, head: string): Commit[] {
-  if (base === null) return log(objects, head).reverse();
-  const { parents } = objects.commit(head);
-  if (parents.length === 1 && parents[0] === base) return [objects.commit(head)];
-  const known = reachable(objects, [base]);
-  if (known.has(head)) return [];
-  return log(objects, head, (commit) => commit.parents.filter((parent) => !known.has(parent))).reverse();
+  const only = onlyBehind(objects, head, base === null ? [] : [base]);
+  if (only.size === 0) return [];
+  return log(objects, head, (commit) => commit.parents.filter((parent) => only.has(parent))).reverse();
 }
 
 /** The commits that changed a file or folder, as `git log -- path` simplifies them. */
@@ -75,16 +104,12 @@ export function logOfPath(objects: ObjectStore, tip: string, path: string): Comm
 
 /** The best common ancestors, newest first. Unrelated histories have none; criss-crossed ones have several. */
 export function mergeBases(objects: ObjectStore, ours: readonly string[], theirs: string): string[] {
-  const known = reachable(objects, ours);
-  const visited = reachable(objects, [theirs], (commit) => (known.has(commit.sha) ? [] : commit.parents));
-  const common = [...visited].filter((sha) => known.has(sha));
-  if (common.length < 2) return common;
-  const behind = reachable(
-    objects,
-    common.flatMap((sha) => objects.commit(sha).parents),
-  );
+  const only = onlyBehind(objects, theirs, ours);
+  const met = new Set([theirs, ...[...only].flatMap((sha) => objects.commit(sha).parents)]);
+  const common = [...met].filter((sha) => !only.has(sha));
+  const isBest = (sha: string): boolean => common.every((other) => other === sha || !isAncestor(objects, sha, other));
   const dateOf = (sha: string): number => objects.commit(sha).committer.seconds;
-  return common.filter((sha) => !behind.has(sha)).sort((a, b) => dateOf(b) - dateOf(a));
+  return common.filter(isBest).sort((a, b) => dateOf(b) - dateOf(a));
 }
 
 /** With no commit, the empty tree. */

@@ -34,8 +34,8 @@ export interface PushOutcome {
   refusals: string[];
 }
 
-export function advertiseReceivePack({ refs }: Remote): Buffer[] {
-  return advertise(refs, CAPABILITIES);
+export function advertiseReceivePack(remote: Remote): Buffer[] {
+  return advertise(remote.refs(), CAPABILITIES);
 }
 
 /** Throws `MalformedGitData` for a bad request or pack, and its caller must then discard the objects stored. */
@@ -49,7 +49,7 @@ export function receivePack(remote: Remote, receiver: Receiver, request: Buffer)
   if (reader.rest.length > 0) checkConnected(remote.objects, readPack(reader.rest, remote.objects));
 
   const refused = new Map<RefUpdate, RefRefusal>();
-  const refs = new Map(remote.refs.map(({ name, sha }) => [name, sha]));
+  const refs = new Map(remote.refs().map(({ name, sha }) => [name, sha]));
   for (const update of updates) {
     const refusal = gitRefusalOf(update, refs, remote.objects) ?? receiver.refusalOf(update);
     if (refusal) refused.set(update, refusal);

@@ -79,22 +79,25 @@ function limitLines({ shallow, unshallow }: FetchPlan): Buffer[] {
 }
 
 function listRefs(remote: Remote, request: string[]): Buffer[] {
-  const prefixes = valuesOf(request, 'ref-prefix');
-  const isWanted = (name: string): boolean => prefixes.length === 0 || prefixes.some((start) => name.startsWith(start));
+  const asked = valuesOf(request, 'ref-prefix');
+  const prefixes = asked.length > 0 ? asked : [''];
   const target = request.includes('symrefs') ? ` symref-target:${remote.head}` : '';
-  const refs = refsWithHead(remote);
-  const lines = refs
-    .filter(({ name }) => isWanted(name))
-    .map(({ name, sha }) => {
-      const peeled = request.includes('peel') ? remote.objects.peel(sha) : sha;
-      return `${sha} ${name}${name === 'HEAD' ? target : ''}${peeled === sha ? '' : ` peeled:${peeled}`}`;
-    });
+  const refs = refsWithHead(remote, prefixes);
+  const lines = refs.map(({ name, sha }) => {
+    const peeled = request.includes('peel') ? remote.objects.peel(sha) : sha;
+    return `${sha} ${name}${name === 'HEAD' ? target : ''}${peeled === sha ? '' : ` peeled:${peeled}`}`;
+  });
   // This is how a clone of an empty repository learns the name of its default branch.
-  if (request.includes('unborn') && isWanted('HEAD') && refs[0]?.name !== 'HEAD') lines.unshift(`unborn HEAD${target}`);
+  if (request.includes('unborn') && wantsHead(prefixes) && refs[0]?.name !== 'HEAD')
+    lines.unshift(`unborn HEAD${target}`);
   return [...lines.map(packet), FLUSH];
 }
 
-function refsWithHead({ refs, head }: Remote): readonly Ref[] {
-  const tip = refs.find((ref) => ref.name === head);
-  return tip ? [{ name: 'HEAD', sha: tip.sha }, ...refs] : refs;
+function wantsHead(prefixes: readonly string[]): boolean {
+  return prefixes.some((start) => 'HEAD'.startsWith(start));
+}
+
+function refsWithHead(remote: Remote, prefixes: readonly string[] = ['']): readonly Ref[] {
+  const tip = wantsHead(prefixes) && remote.refs([remote.head]).find((ref) => ref.name === remote.head);
+  return tip ? [{ name: 'HEAD', sha: tip.sha }, ...remote.refs(prefixes)] : remote.refs(prefixes);
 }

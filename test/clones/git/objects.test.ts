@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { commitsBetween, log, logOfPath, mergeBases } from '../../../src/clones/git/history.js';
+import { commitsBetween, isAncestor, log, logOfPath, mergeBases, reachable } from '../../../src/clones/git/history.js';
 import { mergeCommits, mergeTrees } from '../../../src/clones/git/merges.js';
 import { EMPTY_TREE, gitObjects, ObjectStore } from '../../../src/clones/git/object-store.js';
 import { MalformedGitData, MODES } from '../../../src/clones/git/objects.js';
@@ -140,6 +140,24 @@ test('criss-crossed history has two merge bases, and walks as git walks it', asy
   expect(shas(logOfPath(objects, ours, 'b'))).toBe(await git.run('rev-list', ours, '--', 'b'));
   expect(resolveRevision(objects, () => undefined, `${ours.slice(0, 8)}~1^2`)).toBe(right);
   expect(mergeCommits(objects, ours, commit({ c: '' }))).toBeUndefined();
+});
+
+test('ancestry, ranges and merge bases match their definitions in any history', () => {
+  const shapes = fc.array(fc.array(fc.nat(), { maxLength: 3 }), { minLength: 1, maxLength: 12 });
+  const property = fc.property(shapes, fc.nat(), fc.nat(), (parentsOfEach, first, second) => {
+    const { objects, commit } = repository();
+    const shas = [commit({})];
+    for (const parents of parentsOfEach) shas.push(commit({}, ...new Set(parents.map((n) => shas[n % shas.length]))));
+    const [ours, theirs] = [shas[first % shas.length], shas[second % shas.length]];
+    const behind = (sha) => [...reachable(objects, [sha])];
+    const common = behind(ours).filter((sha) => behind(theirs).includes(sha));
+    const best = common.filter((sha) => !common.some((other) => other !== sha && behind(other).includes(sha)));
+    expect(isAncestor(objects, ours, theirs)).toBe(common.includes(ours));
+    expect(mergeBases(objects, [ours], theirs).sort()).toEqual(best.sort());
+    const range = commitsBetween(objects, ours, theirs).map(({ sha }) => sha);
+    expect(range).toEqual(shas.filter((sha) => behind(theirs).includes(sha) && !common.includes(sha)));
+  });
+  fc.assert(property, { seed: 4, numRuns: 300 });
 });
 
 test('a merge loses no file and no change', () => {

@@ -19,7 +19,7 @@ const fullSha = (): z.ZodString => z.string().length(40).toLowerCase();
 const shortRef = (): z.ZodString => z.string().describe('Such as heads/main or tags/v1.0');
 
 function refsStarting(db: Db, repo: Repo, start: string): Ref[] {
-  return allRefs(db, repo).filter(({ name }) => name.startsWith(`refs/${start}`));
+  return allRefs(db, repo, [`refs/${start}`]);
 }
 
 export const refOperations: GitHubOperation[] = [

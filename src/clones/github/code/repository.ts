@@ -62,14 +62,19 @@ export function storedRefs(db: Db, repo: Repo): Ref[] {
   return [...listed(db.branches, HEADS), ...listed(db.tags, TAGS), ...listed(db.refs, '')];
 }
 
-export function allRefs(db: Db, repo: Repo): Ref[] {
-  const refs = storedRefs(db, repo);
-  for (const pull of db.pulls.by('created', listKey(repo.full_name, 'all'))) {
-    refs.push({ name: `${PULL_REFS}${pull.number}/head`, sha: pull.head_sha });
-    const merge = trialMergeOf(db, pull);
-    if (merge) refs.push({ name: `${PULL_REFS}${pull.number}/merge`, sha: merge });
-  }
-  return refs.sort((a, b) => (a.name < b.name ? -1 : 1));
+/** Every ref that starts in one of these ways. A pull request's trial merge is made only if its ref is among them. */
+export function allRefs(db: Db, repo: Repo, prefixes: readonly string[] = ['']): Ref[] {
+  const isWanted = (name: string): boolean => prefixes.some((start) => name.startsWith(start));
+  const ofPulls = db.pulls
+    .by('created', listKey(repo.full_name, 'all'))
+    .slice()
+    .flatMap(({ number }) => [`${PULL_REFS}${number}/head`, `${PULL_REFS}${number}/merge`])
+    .flatMap((name) => {
+      const sha = isWanted(name) && readRef(db, repo, name);
+      return sha ? { name, sha } : [];
+    });
+  const stored = storedRefs(db, repo).filter(({ name }) => isWanted(name));
+  return [...stored, ...ofPulls].sort((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** The object that a branch, tag or SHA names, past any annotated tag. */

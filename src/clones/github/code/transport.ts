@@ -27,7 +27,7 @@ function admit(context: Context, { owner, repo: name }: RepoAddress, isPush: boo
 
 /** The refs of pull requests can be fetched, and are hidden from a push. */
 function remoteOf({ db }: Context, repo: Repo, isPush: boolean): Remote {
-  const refs = isPush ? storedRefs(db, repo) : allRefs(db, repo);
+  const refs: Remote['refs'] = (prefixes) => (isPush ? storedRefs(db, repo) : allRefs(db, repo, prefixes));
   return { objects: objectsOf(db, repo), refs, head: HEADS + repo.default_branch };
 }
 

@@ -24,10 +24,11 @@ export function followBranch(acting: Acting, repo: Repo, branch: string, move: R
     if (after) synchronise(acting, pull, after, move.forced);
     else recordEvent(acting, closeThread(acting, pull), 'head_ref_deleted');
   }
+  const arrived = new Set(move.arrived.map(({ sha }) => sha));
   for (const pull of openPullsInto(db, repo, branch)) {
     if (!after) recordEvent(acting, closeThread(acting, pull), 'base_ref_deleted');
     // A pull request whose commits reach its base by another way counts as merged.
-    else if (isAncestor(objectsOf(db, repo), pull.head_sha, after)) markMerged(acting, pull, before, after);
+    else if (arrived.has(pull.head_sha)) markMerged(acting, pull, before, after);
   }
 }
 
