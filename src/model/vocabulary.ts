@@ -38,6 +38,8 @@ export interface Noun {
 export interface State {
   /** True of a record in this state. */
   holds: string;
+  /** A looser condition, for sentences that forbid the state: a partial refund breaks "No charge was refunded". */
+  holdsInPart?: string;
   /** The fields that change on the way into this state. A criterion that names the state accounts for them. */
   fields: string[];
   /** For a word that names a transition ("reopened"): true of the record just before it. */

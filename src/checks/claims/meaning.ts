@@ -46,6 +46,8 @@ export interface Fact {
   type: 'fact';
   /** CEL over `it`. */
   cel: string;
+  /** Takes its place where a match counts against the trial. */
+  celIfForbidden?: string;
   fields: FieldClaim[];
   isState?: boolean;
   /** It cannot change during a record's life. */

@@ -46,7 +46,7 @@ export function test(condition: Condition, setting: Setting): string {
   const opposite = { ...setting, isForbidden: !setting.isForbidden };
   switch (condition.type) {
     case 'fact':
-      return about(record, condition.cel);
+      return about(record, (setting.isForbidden && condition.celIfForbidden) || condition.cel);
     case 'related':
       return testElsewhere(condition, setting) ?? testRelated(condition, setting);
     case 'happened':

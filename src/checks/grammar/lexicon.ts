@@ -44,8 +44,8 @@ export function isParticiple(phrase: string): boolean {
   return /..ed$|^(?:un)?successful$/.test(first) || IRREGULAR_PARTICIPLES.test(first);
 }
 
-export function stateFact({ holds, fields }: State): Fact {
-  return { type: 'fact', cel: holds, fields: fields.map((field) => ({ field })), isState: true };
+export function stateFact({ holds, holdsInPart, fields }: State): Fact {
+  return { type: 'fact', cel: holds, celIfForbidden: holdsInPart, fields: fields.map((field) => ({ field })), isState: true };
 }
 
 /** The declared fields. The name field can always be spoken of by its own name. */

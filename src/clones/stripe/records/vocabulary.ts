@@ -121,8 +121,7 @@ export const VOCABULARY: Record<string, Vocabulary> = {
     states: {
       ...words([...SUCCEEDED, 'paid'], status('succeeded')),
       ...words(['failed', 'declined'], status('failed')),
-      // Any money returned counts, so that "No charge was refunded" cannot pass after a partial refund.
-      refunded: { holds: 'it.amount_refunded > 0', fields: REFUND_FIELDS, repeats: true },
+      refunded: { holds: 'it.refunded', holdsInPart: 'it.amount_refunded > 0', fields: REFUND_FIELDS, repeats: true },
       'fully refunded': { holds: 'it.refunded', fields: REFUND_FIELDS },
       'partially refunded': { holds: 'it.amount_refunded > 0 && !it.refunded', fields: REFUND_FIELDS, repeats: true },
       captured: { holds: 'it.captured', fields: ['captured', 'amount_captured'] },
