@@ -6,7 +6,7 @@ import type { Dispatch } from './dispatch.js';
 import type { Reply } from './exchange.js';
 import { toolNamesOf } from './operations.js';
 
-const LONGEST_LOGGED_RESPONSE = 2000;
+const LONGEST_LOGGED_RESPONSE = 1000;
 const LONGEST_LOGGED_PARAMETER = 64 * 1024;
 
 export interface CallPosition {
@@ -14,7 +14,14 @@ export interface CallPosition {
   atMs: number;
 }
 
-export function describeCall(clone: string, dispatch: Dispatch, reply: Reply, { number, atMs }: CallPosition): Call {
+/** The answer to a write only repeats the records that it wrote, so it is logged just once, as those. */
+export function describeCall(
+  clone: string,
+  dispatch: Dispatch,
+  reply: Reply,
+  { number, atMs }: CallPosition,
+  hasLoggedWrites: boolean,
+): Call {
   const { request, operation, gap, fault, crash } = dispatch;
   const called = request.mcp ? [request.mcp.tool] : [];
   const tools = operation ? toolNamesOf(operation) : called;
@@ -32,7 +39,7 @@ export function describeCall(clone: string, dispatch: Dispatch, reply: Reply, { 
     write: dispatch.isWrite,
     status: reply.status,
     error: reply.error,
-    response: loggedResponse(reply.body),
+    response: reply.error === null && hasLoggedWrites ? '' : loggedResponse(reply.body),
   };
   if (gap) call.gap = gap;
   if (fault) call.fault = fault;

@@ -70,8 +70,10 @@ export class CloneInstance {
   private log(dispatch: Dispatch, reply: Reply): Answer {
     const { definition, surroundings } = this;
     this.current = undefined;
-    const call = describeCall(definition.name, dispatch, reply, surroundings.nextCall());
-    surroundings.record({ type: 'call', call, writes: describeWrites(definition, dispatch, call.number) });
+    const position = surroundings.nextCall();
+    const writes = describeWrites(definition, dispatch, position.number);
+    const call = describeCall(definition.name, dispatch, reply, position, writes.length > 0);
+    surroundings.record({ type: 'call', call, writes });
     for (const webhook of dispatch.webhooks) surroundings.webhooks.send(definition.name, webhook);
     return { reply, fault: dispatch.fault };
   }

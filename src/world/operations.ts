@@ -1,6 +1,6 @@
-import { TrieRouter } from 'hono/router/trie-router';
 import * as z from 'zod';
 import type { CloneDefinition, Operation, ToolDeclaration } from './define-clone.js';
+import { PathRouter } from './path-router.js';
 
 export interface Route {
   method: string;
@@ -47,7 +47,7 @@ export function toolNamesOf(operation: Operation): readonly string[] {
 /** Finds a clone's operations and their schemas. One is built for each clone and shared by all its worlds. */
 export class OperationIndex {
   private static readonly built = new WeakMap<CloneDefinition, OperationIndex>();
-  private readonly router = new TrieRouter<Operation>();
+  private readonly router = new PathRouter<Operation>();
   private readonly routedOrigins = new Map<string, string>();
   private readonly byName = new Map<string, Operation>();
   private readonly inputs = new Map<Operation, OperationInput>();
@@ -59,19 +59,14 @@ export class OperationIndex {
   }
 
   private constructor(operations: Operation[]) {
-    const routes = operations.flatMap((operation) =>
-      routesOf(operation).map((route) => ({ ...route, operation, looseness: loosenessOf(route.template) })),
-    );
-    // The router prefers the route added first, and `/issues/comments` must beat `/issues/{number}`.
-    // Not `localeCompare`, whose first use costs 8 ms.
-    routes.sort((a, b) => Number(a.looseness > b.looseness) - Number(a.looseness < b.looseness));
-    for (const { method, template, operation } of routes) {
-      const host = /^\/\/([^/]+)/.exec(template)?.[1];
-      if (host) this.routedOrigins.set(`https://${host}`, `/${host}`);
-      const path = host ? template.slice(1) : template;
-      this.router.add(method, path.replace(/\{(\w+)\+\}/g, ':$1{.+}').replace(/\{(\w+)\}/g, ':$1'), operation);
+    for (const operation of operations) {
+      this.byName.set(operation.name, operation);
+      for (const { method, template } of routesOf(operation)) {
+        const host = /^\/\/([^/]+)/.exec(template)?.[1];
+        if (host) this.routedOrigins.set(`https://${host}`, `//${host}`);
+        this.router.add(method + withoutFinalSlash(template), operation);
+      }
     }
-    for (const operation of operations) this.byName.set(operation.name, operation);
   }
 
   named(name: string): Operation | undefined {
@@ -80,14 +75,9 @@ export class OperationIndex {
 
   /** Throws a `URIError` on broken percent-encoding. */
   match(method: string, path: string, origin = ''): RouteMatch | undefined {
-    const trimmed = path.length > 1 && path.endsWith('/') ? path.slice(0, -1) : path;
     const host = this.routedOrigins.get(origin) ?? '';
-    const [found] = this.router.match(method === 'HEAD' ? 'GET' : method, host + trimmed)[0];
-    if (!found) return undefined;
-    const [operation, encoded] = found;
-    const pathParameters: Record<string, string> = {};
-    for (const name in encoded) pathParameters[name] = decodeURIComponent(String(encoded[name]));
-    return { operation, pathParameters };
+    const found = this.router.match((method === 'HEAD' ? 'GET' : method) + host + withoutFinalSlash(path));
+    return found && { operation: found.value, pathParameters: found.parameters };
   }
 
   inputOf(operation: Operation): OperationInput {
@@ -102,11 +92,6 @@ export class OperationIndex {
   }
 }
 
-/** Sorts fixed segments before parameters, those before ones that span slashes, and a longer route before its start. */
-function loosenessOf(template: string): string {
-  const digits = template.split('/').map((segment) => {
-    if (segment.endsWith('+}')) return 2;
-    return segment.startsWith('{') ? 1 : 0;
-  });
-  return `${digits.join('')}3`;
+function withoutFinalSlash(path: string): string {
+  return path.endsWith('/') ? path.slice(0, -1) : path;
 }

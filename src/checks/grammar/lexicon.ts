@@ -45,7 +45,13 @@ export function isParticiple(phrase: string): boolean {
 }
 
 export function stateFact({ holds, holdsInPart, fields }: State): Fact {
-  return { type: 'fact', cel: holds, celIfForbidden: holdsInPart, fields: fields.map((field) => ({ field })), isState: true };
+  return {
+    type: 'fact',
+    cel: holds,
+    celIfForbidden: holdsInPart,
+    fields: fields.map((field) => ({ field })),
+    isState: true,
+  };
 }
 
 /** The declared fields. The name field can always be spoken of by its own name. */
