@@ -32,7 +32,8 @@ export function startFloor(payload: string): Promise<Server> {
   return start(folderWith({ 'payload.json': payload }), [program('http-floor.mjs'), 'payload.json', 'origin']);
 }
 
-async function start(folder: string, args: string[]): Promise<Server> {
+/** Runs Node with `args`, and waits until the file `origin` in `folder` says where it listens. */
+export async function start(folder: string, args: string[]): Promise<Server> {
   const originFile = join(folder, 'origin');
   writeFileSync(originFile, '');
   const child = spawn(process.execPath, [...WITH_PROBE, ...args], {

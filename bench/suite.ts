@@ -1,6 +1,7 @@
 import { cpus } from 'node:os';
 import { freshWorldRows } from './fresh-world.js';
 import type { Row } from './measure.js';
+import { modelRelayRows } from './model-relay.js';
 import { requestRow } from './requests.js';
 import { wholeProcessRows } from './whole-process.js';
 import { WORKLOADS } from './workloads.js';
@@ -8,6 +9,7 @@ import { WORKLOADS } from './workloads.js';
 const GROUPS: [name: string, measure: () => Row[] | Promise<Row[]>][] = [
   ['Whole process', wholeProcessRows],
   ['Fresh world', freshWorldRows],
+  ['Model relay', modelRelayRows],
   ...WORKLOADS.map((workload): (typeof GROUPS)[number] => [workload.work, async () => [await requestRow(workload)]]),
 ];
 

@@ -1,8 +1,7 @@
 import { setMaxListeners } from 'node:events';
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { parseEnv } from 'node:util';
 import type { Action, PrepareContext } from '../actions/define-action.js';
 import { CloneRegistry } from '../clones/registry.js';
 import { InputError, messageOf } from '../model/errors.js';
@@ -10,6 +9,7 @@ import type { Limits } from '../model/model-calls.js';
 import type { Plan } from '../model/plan.js';
 import type { StoredRun, TrialResult } from '../model/run.js';
 import { checkRunId, moveEarlierRunAside, newRunId } from '../runs/run-folder.js';
+import { dotenvsIn } from '../system/dotenv.js';
 import { describeCheckout } from '../system/git.js';
 import type { ModelFlags } from '../system/models/choose-model.js';
 import type { Environment } from '../system/process/run-process.js';
@@ -65,11 +65,7 @@ export async function runPlans(plans: readonly Plan[], options: RunOptions): Pro
     const redactor = redactorFor(root, { ...environment, API_KEY_FLAG: apiKey });
     const modelFlags = { apiKey, judgeUrl, model };
     const context: PrepareContext = { environment, modelFlags, redactor, signal: stopping.signal };
-    const commandCalls = {
-      budget: await Budget.open(options),
-      throttle: new Throttle(),
-      dotenv: Object.assign({}, ...dotenvsOf(root)),
-    };
+    const commandCalls = { budget: await Budget.open(options), throttle: new Throttle() };
     const runs = await planRuns(plans, registry, context, commandCalls, options);
     const stored = new Map<ScenarioRun, StoredRun>();
     const finish = async (run: ScenarioRun): Promise<void> => {
@@ -93,15 +89,8 @@ export async function runPlans(plans: readonly Plan[], options: RunOptions): Pro
 /** Agents often load the project's `.env` by themselves, so its secrets count too. */
 export function redactorFor(root: string, environment: Environment): Redactor {
   const redactor = new Redactor().learn(environment);
-  for (const dotenv of dotenvsOf(root)) redactor.learn(dotenv);
+  for (const dotenv of dotenvsIn(root)) redactor.learn(dotenv);
   return redactor;
-}
-
-function dotenvsOf(root: string): Environment[] {
-  return ['.env', '.env.local']
-    .map((name) => join(root, name))
-    .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
-    .map((file) => parseEnv(readFileSync(file, 'utf8')) as Environment);
 }
 
 async function planRuns(

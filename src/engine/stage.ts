@@ -72,14 +72,21 @@ export class Stage implements SubjectSpace {
   environmentFor(own: Readonly<Record<string, string>>): Environment {
     let known = this.environments.get(own);
     if (!known) {
-      const base = { ...this.setting.environment, ...this.overrides };
-      const expanded = Object.entries(own).map(([name, value]) => [name, expandVariables(value, base)]);
-      const plain: Environment = { ...base, ...Object.fromEntries(expanded), ...this.overrides };
+      const plain = this.withOwn(own, {});
       known = { plain, routed: this.routing?.variables(plain) };
       this.environments.set(own, known);
     }
     // The relay is asked every time, since that also points it at this environment's providers.
-    return { ...known.plain, ...this.models?.variables(known.plain), ...known.routed };
+    const relayed = this.models?.variables(known.plain) ?? {};
+    return { ...(Object.keys(relayed).length > 0 ? this.withOwn(own, relayed) : known.plain), ...known.routed };
+  }
+
+  /** `own` may pass a base URL or a key on under another name, and then it must be the relay's. */
+  private withOwn(own: Readonly<Record<string, string>>, relayed: Environment): Environment {
+    const ours = { ...this.overrides, ...relayed };
+    const base = { ...this.setting.environment, ...ours };
+    const expanded = Object.entries(own).map(([name, value]) => [name, expandVariables(value, base)]);
+    return { ...base, ...Object.fromEntries(expanded), ...ours };
   }
 
   /** What must change in an environment that is someone else's to keep, such as a shell's. */

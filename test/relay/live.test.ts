@@ -1,7 +1,8 @@
-import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { listen } from '../routing/routed.js';
+import { proofloop } from '../support/cli.js';
 import { startModel } from '../support/model-server.js';
 import { filesUnder } from '../support/scenarios.js';
 import { ask, EVERY_WAY, HELLO, keysFor, relayProject, SAYS_HELLO } from './project.js';
@@ -9,9 +10,7 @@ import { ask, EVERY_WAY, HELLO, keysFor, relayProject, SAYS_HELLO } from './proj
 const FEW_TOKENS = '[D] It is thrifty => usage.inputTokens < 1000';
 
 async function listening(server) {
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close());
-  return `http://127.0.0.1:${server.address().port}`;
+  return `http://127.0.0.1:${await listen(server)}`;
 }
 
 test('counts the tokens of every SDK, streamed or not, with no help from the agent', async () => {
@@ -92,7 +91,7 @@ test('reads a reply that is compressed anyway, and passes on errors and other en
   expect([code, report.usage]).toEqual([0, { inputTokens: 5, outputTokens: 2, llmCallCount: 1 }]);
 });
 
-test("keeps the path of the user's base URL, also one from the agent's config or .env", async () => {
+test("keeps the path of the user's base URL, also one from .env", async () => {
   const model = await startModel([HELLO]);
   const url = `${model.url}/gateway/v1`;
   const agent = ask('Hi', { url: '$ANTHROPIC_BASE_URL' });
@@ -101,6 +100,14 @@ test("keeps the path of the user's base URL, also one from the agent's config or
   const inFile = await relayProject({ files }).run(agent);
   expect([named.report.usage.llmCallCount, inFile.report.usage.llmCallCount]).toEqual([1, 1]);
   expect(model.requests.map(({ path }) => path)).toEqual(['/gateway/v1/messages', '/gateway/v1/messages']);
+});
+
+test("the agent's config may pass the base URL on under another name", async () => {
+  const model = await startModel([HELLO]);
+  const agent = { command: 'sh', args: ['agent.sh'], env: { LLM: `\${ANTHROPIC_BASE_URL}/v1` } };
+  const { cwd } = relayProject({ files: { 'proofloop.json': { agent }, 'agent.sh': ask('Hi', { url: '$LLM' }) } });
+  const { json } = await proofloop(['run', '--json'], { cwd, env: keysFor(model) });
+  expect(json.runs[0].usage.llmCallCount).toBe(1);
 });
 
 test.each([

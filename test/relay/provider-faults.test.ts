@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { listen } from '../routing/routed.js';
 import { serverSentEvent, startModel } from '../support/model-server.js';
 import { ask, HELLO, keysFor, relayProject } from './project.js';
 
@@ -34,6 +36,7 @@ test.each([
     'model-outage',
     1,
   ],
+  ['a stream that ends early', { ...HELLO, respond: (out, events) => out.end(events[0]) }, 'model-outage', 1],
   [
     'a stream that breaks off',
     { ...HELLO, respond: (out, events) => out.write(events[0], () => out.destroy()) },
@@ -67,6 +70,13 @@ test.each([
 ])('a time-out that %s', async (_, script, agent, expected) => {
   const model = await startModel(script);
   expect((await relayProject().run(agent, ['--timeout', '1.5'], keysFor(model))).code).toBe(expected);
+});
+
+test('a provider that never finishes its handshake does not hold up the run', async () => {
+  const port = await listen(createServer((socket) => socket.resume()));
+  const env = { ANTHROPIC_BASE_URL: `https://127.0.0.1:${port}` };
+  const { code, problems } = await relayProject().run(ask(), ['--timeout', '1.5'], env);
+  expect([code, problems]).toEqual([3, ['model-outage']]);
 });
 
 test.each(['messages', 'chat'])('an SDK that has no key has not failed (%s)', async (way) => {

@@ -132,6 +132,12 @@ test('a replay gives the agent dummies for the keys that it had, and no real one
   expect(answers).toEqual(['HELLO THERE, PROOFLOOP-REPLAY, .']);
 });
 
+test('a replay without the proxy still has a base URL for a provider that only had a key', async () => {
+  const agent = 'echo "Hello there at $OPENAI_BASE_URL"';
+  const { run } = await recorded(agent, { env: { OPENAI_BASE_URL: '' } });
+  expect((await run(agent, [...REPLAY, '--no-proxy'])).answers[0]).toMatch(/at http:\/\/127\.0\.0\.1:\d+\/v1$/);
+});
+
 test('the mode is a key of the scenario too, and a tape is never taken for a scenario', async () => {
   const { run, tapePath } = await recorded(ask(), { config: 'model-calls: replay' });
   expect(existsSync(tapePath)).toBe(true);

@@ -25,11 +25,13 @@ export async function runToolLoop(
   const offer = offerTools([...world.clones.values()].map((clone) => clone.definition));
   const usage = noUsage();
   let retries = 0;
+  let isCounted = true;
   const model = await connect({
     choice,
     variables: environment,
     usage,
     tap: modelTap('agent'),
+    onUncounted: () => (isCounted = false),
     onRetry: () => (retries += 1),
   });
   const deadline = AbortSignal.timeout(timeoutMs);
@@ -61,7 +63,7 @@ export async function runToolLoop(
     const cause = retries > 0 ? `calls to ${choice.label} had to be retried` : `${choice.label} had not answered once`;
     return broken(`the time-out of ${limit} passed, but ${cause}`, 'Run it again, or raise --timeout.');
   } finally {
-    if (usage.llmCallCount > 0) record({ type: 'usage', usage });
+    if (isCounted && usage.llmCallCount > 0) record({ type: 'usage', usage });
   }
 }
 

@@ -1,7 +1,10 @@
+import { isIP } from 'node:net';
 import type { Environment } from '../../system/process/run-process.js';
+import { isThisMachine } from '../../world/hosts.js';
 import { KEY_VARIABLES, type ModelApi, URL_VARIABLES } from './model-apis.js';
 
 const DUMMY_KEY = 'proofloop-replay';
+const AZURE_VARIABLES = ['AZURE_OPENAI_API_KEY', 'AZURE_OPENAI_ENDPOINT', 'OPENAI_API_VERSION'];
 const SCHEME_AND_HOST = /^https?:\/\/([^/?#]*@)?[^/?#]+/i;
 
 /** Where an agent would have sent one provider's calls. */
@@ -24,7 +27,7 @@ export function baseUrlOf(api: ModelApi, env: Environment, dotenv: Environment):
   if (setAmong(api.urlVariables, dotenv).length > 0) return hasKey ? undefined : namedUrl(api, dotenv);
   if (!hasKey && setAmong(api.keyVariables, dotenv).length === 0) return undefined;
   // OpenAI's Azure client reads the same variable, and refuses it beside an endpoint.
-  const usesAzure = [env, dotenv].some((each) => Object.keys(each).some((name) => name.startsWith('AZURE_OPENAI_')));
+  const usesAzure = [env, dotenv].some((each) => setAmong(AZURE_VARIABLES, each).length > 0);
   if (api.name === 'openai' && usesAzure) return undefined;
   return { url: new URL(api.usualUrl), variables: { [api.urlVariables[0] as string]: api.usualUrl }, isUsual: true };
 }
@@ -48,6 +51,12 @@ export function variablesAt(origin: string, { variables }: BaseUrl): Environment
 /** The vendors' own SDKs add the version to a base URL, and others expect it there already. */
 export function pathAt({ isUsual }: BaseUrl, { versionPath }: ModelApi, path: string): string {
   return isUsual && /^\/(messages|models|files|skills)\b/.test(path) ? versionPath + path : path;
+}
+
+/** The hosts that base URLs name, of those for which the proxy can have a certificate. */
+export function gatewayHostsIn(env: Environment): string[] {
+  const hosts = setAmong(URL_VARIABLES, env).map((name) => URL.parse(env[name] as string)?.hostname ?? '');
+  return hosts.filter((host) => /^[\w.-]+$/.test(host) && !isIP(host) && !isThisMachine(host));
 }
 
 /** The names of the model variables that are set. An agent may choose its provider by them. */

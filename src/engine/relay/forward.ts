@@ -7,7 +7,7 @@ import { Backoff } from '../../system/models/backoff.js';
 import { withoutHopHeaders } from '../../world/routing/outbound.js';
 import type { Upstream, UpstreamRequest } from './upstream.js';
 import { decoded } from './wire/bodies.js';
-import { errorReply, isStream, ModelReply, type ProviderFault } from './wire/reply.js';
+import { BROKE_OFF, errorReply, isStream, ModelReply, type ProviderFault } from './wire/reply.js';
 
 /** How a call ended. It has no reply when the agent hung up before one came. */
 export interface Ending {
@@ -122,12 +122,9 @@ async function passOn(
     return { reply, fault: reply.fault };
   } catch {
     const reply = replyOf(answer, Buffer.concat(seen), false);
-    const brokeOff: ProviderFault | undefined = signal.aborted
-      ? undefined
-      : { kind: 'outage', what: 'broke off its reply' };
     // What has been written still reaches the agent, and then the reply breaks off for it too.
     response.socket?.destroySoon();
-    return { reply, fault: reply.fault ?? brokeOff };
+    return { reply, fault: reply.fault ?? (signal.aborted ? undefined : BROKE_OFF) };
   }
 }
 

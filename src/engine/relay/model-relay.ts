@@ -33,7 +33,7 @@ export interface RelaySetting {
   decryptedHosts: readonly string[];
   /** In a replay, the names of the model variables that the recording had. */
   replayed?: readonly string[];
-  /** The variables of the project's `.env` files. */
+  /** The variables of the `.env` files that the agent may load by itself. */
   dotenv: Environment;
 }
 

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import type { PrepareContext } from '../../actions/define-action.js';
+import type { AgentRunParams } from '../../model/agent.js';
 import { InputError } from '../../model/errors.js';
 import { type ModelCallMode, TAPE_SUFFIX } from '../../model/model-calls.js';
 import type { Plan } from '../../model/plan.js';
+import { dotenvsIn } from '../../system/dotenv.js';
 import type { Environment } from '../../system/process/run-process.js';
 import { isoSeconds } from '../../world/clock.js';
-import { dummyKeys } from './base-urls.js';
+import { dummyKeys, gatewayHostsIn } from './base-urls.js';
 import type { Budget } from './budget.js';
 import { MODEL_HOSTS } from './model-apis.js';
 import type { RelaySetting } from './model-relay.js';
@@ -16,8 +18,6 @@ import type { Throttle } from './throttle.js';
 export interface CommandCalls {
   budget: Budget | undefined;
   throttle: Throttle;
-  /** The variables of the project's `.env` files. */
-  dotenv: Environment;
 }
 
 /** What becomes of one scenario's model calls. */
@@ -25,6 +25,8 @@ export interface ScenarioCalls extends CommandCalls {
   mode: ModelCallMode;
   /** The hosts that are known to be model APIs. */
   hosts: readonly string[];
+  /** The variables of the `.env` files that the agent may load by itself. */
+  dotenv: Environment;
   /** Only a recording or a replay has one. */
   deck?: TapeDeck;
 }
@@ -36,7 +38,8 @@ export async function prepareCalls(
   { root, redactor }: PrepareContext & { root: string },
 ): Promise<ScenarioCalls> {
   const { mode = 'live', hosts = [] } = plan.modelCalls ?? {};
-  const calls = { ...command, mode, hosts: [...MODEL_HOSTS, ...hosts] };
+  const dotenv: Environment = Object.assign({}, ...[root, ...agentFoldersOf(plan)].flatMap(dotenvsIn));
+  const calls = { ...command, mode, dotenv, hosts: [...MODEL_HOSTS, ...hosts, ...gatewayHostsIn(dotenv)] };
   if (mode === 'off' && command.budget) refuse('a budget cannot be kept while model calls are off', 'Use live.');
   if (mode === 'off' || mode === 'live') return calls;
   if (!plan.source) refuse('a tape is kept beside a scenario file, and --task has none', 'Write a scenario.');
@@ -44,6 +47,10 @@ export async function prepareCalls(
   const { TapeDeck } = await import('./tape/tape-deck.js');
   const clock = isoSeconds(plan.world.clock === undefined ? Date.now() : Date.parse(plan.world.clock));
   return { ...calls, deck: new TapeDeck({ mode, path: join(root, file), file, clock, redactor }) };
+}
+
+function agentFoldersOf({ proof }: Plan): string[] {
+  return Object.values(proof.nodes).flatMap(({ params }) => (params as Partial<AgentRunParams>).agent?.cwd ?? []);
 }
 
 function refuse(cause: string, remedy: string): never {

@@ -53,8 +53,8 @@ export class TrialCalls {
 
   /** The tape's answer, or why it has none. */
   play({ scrubber, player }: Required<Pick<Track, 'scrubber' | 'player'>>, asked: Question): Exchange | Finding {
-    const question = { ...asked, request: scrubber.request(asked.request) };
-    const what = asked.endpoint === OWN_ENDPOINT ? 'request' : asked.endpoint;
+    const question = scrubber.question(asked);
+    const what = question.endpoint === OWN_ENDPOINT ? 'request' : question.endpoint;
     return (
       player.play(question) ??
       this.spoil({
@@ -69,7 +69,7 @@ export class TrialCalls {
   startExchange(question: Question): Exchange | undefined {
     const { track } = this.setting;
     if (!track?.take) return undefined;
-    const exchange = { ...question, request: track.scrubber.request(question.request) };
+    const exchange = track.scrubber.question(question);
     track.take.add(exchange);
     return exchange;
   }

@@ -17,13 +17,16 @@ export interface UpstreamRequest extends Forwarded {
 /** Reaches providers by the user's proxy and roots. It keeps connections open, so that no call pays for a handshake. */
 export class Upstream extends Agent {
   private readonly outbound: Outbound;
+  /** The pool does not know of a connection until it is made, and one that hangs would keep us from exiting. */
+  private readonly opened = new Set<Socket>();
 
   constructor(env: Environment) {
     super({ keepAlive: true, timeout: LONGEST_IDLE_MS });
     this.outbound = new Outbound({
       userProxy: new UserProxy(env),
       roots: () => userRoots(env),
-      track: (socket) => socket.on('error', () => socket.destroy()),
+      track: (socket) =>
+        this.opened.add(socket.on('error', () => socket.destroy()).once('close', () => this.opened.delete(socket))),
     });
   }
 
@@ -47,6 +50,8 @@ export class Upstream extends Agent {
         if (wasStale) resolve(this.send(sent, signal));
         else reject(error);
       });
+      // A request that still waits for its connection does not report an abort.
+      signal.addEventListener('abort', () => reject(signal.reason), { once: true });
       outgoing.end(body);
     });
   }
@@ -54,6 +59,10 @@ export class Upstream extends Agent {
   /** A connection of its own, for a protocol that takes over from HTTP. */
   connect(forwarded: Forwarded): Promise<Socket> {
     return this.outbound.connectFor(forwarded);
+  }
+
+  override destroy(): void {
+    for (const socket of this.opened) socket.destroy();
   }
 
   override createConnection(

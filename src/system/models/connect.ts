@@ -15,6 +15,8 @@ export interface Connection extends Pick<Patience, 'onRetry'> {
   variables: Variables;
   /** Each answer's tokens are added to this, whatever becomes of the answer. */
   usage: Usage;
+  /** Told of an answer that does not say how many tokens it took. */
+  onUncounted?(): void;
   responseFormat?: ResponseFormat;
   /** Every call that is made for a trial needs one. */
   tap?: ModelTap;
@@ -34,6 +36,7 @@ export async function connect({
   usage,
   responseFormat,
   onRetry,
+  onUncounted,
   tap,
 }: Connection): Promise<LanguageModel> {
   const timeoutMs = timeoutOf(variables);
@@ -59,6 +62,7 @@ export async function connect({
         };
         const request = JSON.parse(JSON.stringify({ prompt: params.prompt, tools: params.tools }));
         const answer = await (tap?.call({ model: tapedName(choice), url: choice.url, request }, send) ?? send());
+        if (!answer.tokens) onUncounted?.();
         usage.inputTokens += answer.tokens?.input ?? 0;
         usage.outputTokens += answer.tokens?.output ?? 0;
         usage.llmCallCount += 1;

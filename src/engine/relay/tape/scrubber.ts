@@ -1,9 +1,10 @@
 import { isUtf8 } from 'node:buffer';
-import { isObject, type Json } from '../../../model/json.js';
+import { isObject } from '../../../model/json.js';
 import type { Redactor } from '../../../system/redactor.js';
 import { parseJson } from '../wire/bodies.js';
 import { eventsIn, streamedTexts, textOf, withData } from '../wire/events.js';
 import { ModelReply } from '../wire/reply.js';
+import type { Question } from './player.js';
 import type { TapedReply } from './tape-file.js';
 
 /** These name an account or a session to the provider, and the model never sees them. */
@@ -32,14 +33,16 @@ export class Scrubber {
     return text.replace(this.pattern, (value) => `{{proofloop:${this.names.get(value)}}}`);
   }
 
-  request(body: Json): Json {
+  question(asked: Question): Question {
+    const body = asked.request;
     const kept = isObject(body)
       ? Object.fromEntries(Object.entries(body).filter(([field]) => !ACCOUNT_FIELDS.includes(field)))
       : body;
-    return JSON.parse(this.json(kept).replace(LOOPBACK_PORT, '$1:{{port}}'));
+    const request = JSON.parse(this.json(kept).replace(LOOPBACK_PORT, '$1:{{port}}'));
+    return { ...asked, endpoint: this.text(asked.endpoint), request };
   }
 
-  text(text: string): string {
+  private text(text: string): string {
     return this.steady(this.redactor.text(text));
   }
 

@@ -5,6 +5,8 @@ import { eventsIn, type StreamEvent, streamedTexts, textOf } from './events.js';
 import { tokensIn } from './tokens.js';
 
 const LAST_EVENT = /^data: ?\[DONE\]|"type": ?"(message_stop|response\.(completed|incomplete))"|"finishReason": ?"/m;
+/** A stream that starts so always has a last event. Servers of Chat Completions differ. */
+const FIRST_EVENT = /"type": ?"(message_start|response\.created)"/;
 /** Google refuses a key with 400, Anthropic an empty account with 400, and OpenAI one with 429. */
 const ABOUT_THE_ACCOUNT = /API_KEY_INVALID|API key (not valid|expired)|credit balance is too low|insufficient_quota/;
 /** An error event that blames the request is the agent's to handle. */
@@ -17,11 +19,14 @@ export interface ProviderFault {
   what: string;
 }
 
+export const BROKE_OFF: ProviderFault = { kind: 'outage', what: 'broke off its reply' };
+
 /** A provider's answer, as far as it came. */
 export class ModelReply {
   readonly text: string;
   /** The provider ended it, or had at least sent its last event when the agent hung up. */
   readonly isWhole: boolean;
+  private readonly endsEarly: boolean;
   /** Only a stream has them. */
   readonly events: StreamEvent[] | undefined;
   /** Its JSON, or that of each event. Google can also stream one JSON list. */
@@ -34,14 +39,16 @@ export class ModelReply {
     hasEnded = true,
   ) {
     this.text = bytes.toString();
-    this.isWhole = hasEnded || (isStream(contentType) && LAST_EVENT.test(this.text));
+    const hasLastEvent = isStream(contentType) && LAST_EVENT.test(this.text);
+    this.isWhole = hasEnded || hasLastEvent;
+    this.endsEarly = hasEnded && !hasLastEvent && isStream(contentType) && FIRST_EVENT.test(this.text);
     this.events = isStream(contentType) ? eventsIn(this.text) : undefined;
     this.documents = this.events?.map(({ data }) => data) ?? [parseJson(this.text)].flat();
   }
 
   /** A stream that was left midway has reported only a part. */
   get tokens(): Tokens | undefined {
-    return this.isWhole ? tokensIn(this.documents) : undefined;
+    return this.isWhole && !this.endsEarly ? tokensIn(this.documents) : undefined;
   }
 
   /** What the model said: of a stream, its texts without the events around them. */
@@ -55,7 +62,8 @@ export class ModelReply {
     const { status } = this;
     const error = this.documents.map(errorIn).find(Boolean);
     if (status < 400) {
-      if (!error || ABOUT_THE_REQUEST.test(JSON.stringify(error))) return undefined;
+      if (!error) return this.endsEarly ? BROKE_OFF : undefined;
+      if (ABOUT_THE_REQUEST.test(JSON.stringify(error))) return undefined;
       return { kind: 'outage', what: `sent an error in its reply: ${messageIn(error)}` };
     }
     const what = `answered HTTP ${status}: ${messageIn(error ?? this.text)}`;
