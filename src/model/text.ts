@@ -28,3 +28,7 @@ export function counted(count: number, singular: string, plural = `${singular}s`
   const digits = count < 1000 ? String(count) : count.toLocaleString('en-US');
   return `${digits} ${count === 1 ? singular : plural}`;
 }
+
+export function escapeForRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}

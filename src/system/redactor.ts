@@ -1,33 +1,38 @@
 import { isObject } from '../model/json.js';
+import { escapeForRegExp } from '../model/text.js';
 import type { Environment } from './process/run-process.js';
 import { SECRET_SHAPES, secretsIn } from './secrets.js';
 
 const SHORTEST_ENCODED_SECRET = 10;
+const NOTHING = '(?!)';
+/** In JSON text a line break is `\n`, whose letter hides the start of the next word. */
+const WORD_START = String.raw`(?:\b|(?<=\\[nrt]))`;
+const SHAPES = new RegExp(SECRET_SHAPES.map(({ source }) => source.replaceAll('\\b', WORD_START)).join('|'));
 
 /** Takes secrets out of whatever is stored, shown or sent to a model. */
 export class Redactor {
   /** Each spelling of a secret, with its variable's name. */
   private readonly names = new Map<string, string>();
-  private pattern: RegExp | undefined;
+  private patterns: { learnt: RegExp; all: RegExp } | undefined;
 
   /** Remembers the secrets among these variables. */
   learn(environment: Environment): this {
     for (const { name, value } of secretsIn(environment)) {
       for (const spelling of spellingsOf(value)) this.names.set(spelling, name);
     }
-    this.pattern = undefined;
+    this.patterns = undefined;
     return this;
   }
 
   text(text: string): string {
-    return text.replace(this.secrets(), (found) => `[redacted ${this.names.get(found) ?? 'credential'}]`);
+    return text.replace(this.compiled().all, (found) => `[redacted ${this.names.get(found) ?? 'credential'}]`);
   }
 
   /** `value` as JSON. Only its texts change, so the result always parses. */
   json(value: unknown, indent?: number): string {
     const text = JSON.stringify(value, null, indent);
-    // One search of the whole is far cheaper than one for each text, and nearly always finds nothing.
-    if (text.search(this.secrets()) < 0) return text;
+    // Searching the whole is far cheaper than searching each text, and two narrow searches than one wide one.
+    if (!SHAPES.test(text) && !this.compiled().learnt.test(text)) return text;
     return JSON.stringify(value, (_, part) => this.redactPart(part), indent);
   }
 
@@ -44,15 +49,13 @@ export class Redactor {
     return Object.fromEntries(Object.entries(part).map(([key, field]) => [redactKey(key), field]));
   }
 
-  private secrets(): RegExp {
-    if (!this.pattern) {
+  private compiled(): { learnt: RegExp; all: RegExp } {
+    if (!this.patterns) {
       const longestFirst = [...this.names.keys()].sort((a, b) => b.length - a.length);
-      const literals = longestFirst.map((spelling) => spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
-      // In JSON text a line break is `\n`, whose letter hides the start of the next word.
-      const shapes = SECRET_SHAPES.map(({ source }) => source.replaceAll('\\b', String.raw`(?:\b|(?<=\\[nrt]))`));
-      this.pattern = new RegExp([...literals, ...shapes].join('|'), 'g');
+      const learnt = longestFirst.map(escapeForRegExp).join('|') || NOTHING;
+      this.patterns = { learnt: new RegExp(learnt), all: new RegExp(`${learnt}|${SHAPES.source}`, 'g') };
     }
-    return this.pattern;
+    return this.patterns;
   }
 }
 

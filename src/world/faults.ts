@@ -1,4 +1,5 @@
 import type { Fault, FaultKind } from '../model/fault.js';
+import { escapeForRegExp } from '../model/text.js';
 import type { CloneRequest } from './exchange.js';
 
 /** Long enough to trip a tight client time-out, and short enough that a patient agent still finishes. */
@@ -45,5 +46,5 @@ export function faultPathPattern(path: string): RegExp {
 function segmentPattern(segment: string): string {
   if (segment === '**' || /^\{\w+\+\}$/.test(segment)) return '.*';
   if (/^\{\w+\}$/.test(segment)) return '[^/]+';
-  return segment.replace(/[.+?^${}()|[\]\\]/g, '\\$&').replaceAll('*', '[^/]*');
+  return segment.split('*').map(escapeForRegExp).join('[^/]*');
 }

@@ -1,3 +1,5 @@
+import { escapeForRegExp } from '../model/text.js';
+
 const PARAMETER = /\{([^{}+]+)\+?\}/g;
 
 interface Ending<Value> {
@@ -26,7 +28,7 @@ class Branch<Value> {
       if (!this.fixed.has(segment)) this.fixed.set(segment, new Branch());
       return this.fixed.get(segment) as Branch<Value>;
     }
-    const texts = shape.split('{}').map((text) => text.replace(/[^\w]/g, '\\$&'));
+    const texts = shape.split('{}').map(escapeForRegExp);
     const entry = this.mixed.get(shape) ?? {
       pattern: new RegExp(`^${texts.join('(.+)')}$`),
       branch: new Branch<Value>(),

@@ -1,3 +1,4 @@
+import { escapeForRegExp } from '../../../model/text.js';
 import { Gap } from '../../../world/exchange.js';
 import { readable } from '../content/markup.js';
 import { refuse } from '../errors.js';
@@ -24,18 +25,14 @@ export interface Query {
   highlighted(text: string): string;
 }
 
-function literal(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
-}
-
 /** Slack finds "deploys" and "deployed" for "deploy". Quotes ask for the very words, and `*` for any ending. */
 function wordPattern(word: string, isQuoted: boolean): string {
-  if (isQuoted) return `${WORD_START}${literal(word.trim()).replace(/\s+/g, '\\s+')}${WORD_END}`;
-  if (word.endsWith('*')) return `${WORD_START}${literal(word.slice(0, -1))}[\\p{L}\\p{N}]*`;
+  if (isQuoted) return `${WORD_START}${escapeForRegExp(word.trim()).replace(/\s+/g, '\\s+')}${WORD_END}`;
+  if (word.endsWith('*')) return `${WORD_START}${escapeForRegExp(word.slice(0, -1))}[\\p{L}\\p{N}]*`;
   // Scripts that put no spaces between words have no edges to look for.
-  if (/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(word)) return literal(word);
+  if (/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u.test(word)) return escapeForRegExp(word);
   const stem = word.replace(/(?<=\p{L}{3})(ments?|ing|ed|es|e|(?<!s)s)$/iu, '');
-  return `${WORD_START}(?:${literal(word)}|${literal(stem)}${ENDINGS})${WORD_END}`;
+  return `${WORD_START}(?:${escapeForRegExp(word)}|${escapeForRegExp(stem)}${ENDINGS})${WORD_END}`;
 }
 
 /** Every term must hold, except that those joined by OR, and repeats of `in:` or `from:`, are alternatives. */
