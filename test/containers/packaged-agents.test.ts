@@ -155,7 +155,7 @@ describe('the model key', () => {
       response.end();
     });
     await network.listen(server, 443);
-    expect(evidenceOf(await run(AS_CONTAINER, { GEMINI_API_KEY: KEY }), 'answer')).toContain('could not reach');
+    expect(evidenceOf(await run(AS_CONTAINER, { GEMINI_API_KEY: KEY }), 'answer')).toContain('could not be reached');
     expect(received).toEqual([]);
     await run(AS_CONTAINER, { GEMINI_API_KEY: KEY, SSL_CERT_FILE: rootFile });
     expect(received).toEqual([`/v1beta/models?key=${KEY}`]);

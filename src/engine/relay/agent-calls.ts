@@ -15,6 +15,8 @@ import type { ModelRequest } from './wire/request.js';
 
 /** A local model server takes any word for a key, and that word may well be in a prompt. */
 const SHORTEST_KEY = 12;
+/** How a container's placeholder and a replay's dummy begin. */
+const OUR_DUMMIES = 'proofloop-';
 
 export interface AgentCall {
   request: ModelRequest;
@@ -44,7 +46,7 @@ export class AgentCalls {
     const { world, track, redactor } = this.books.setting;
     const { apiKey = '' } = request;
     // The agent may have its key from a place that we have not read.
-    if (!track?.player && apiKey.length >= SHORTEST_KEY && redactor.text(apiKey) === apiKey) {
+    if (apiKey.length >= SHORTEST_KEY && !apiKey.startsWith(OUR_DUMMIES) && redactor.text(apiKey) === apiKey) {
       redactor.learn({ MODEL_API_KEY: apiKey });
     }
     if (call.askedHost) this.decrypted.add(call.askedHost);
