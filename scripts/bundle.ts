@@ -16,6 +16,7 @@ const ENTRY_POINTS = {
   vitest: 'src/kit/vitest.ts',
   'vitest-setup': 'src/kit/vitest/setup.ts',
   'vitest-thread': 'src/kit/vitest/thread.ts',
+  'service-bridge': 'src/actions/service-agent/bridge.ts',
   'mcp-stdio': 'src/world/mcp/stdio-bridge.ts',
 };
 

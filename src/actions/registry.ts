@@ -5,6 +5,7 @@ import type { Action } from './define-action.js';
 /** Each is imported only when a plan names it. */
 const BUILT_IN = new Map<string, () => Promise<{ default: Action }>>([
   ['agent.run', () => import('./agent/run-agent.js')],
+  ['agent.service', () => import('./service-agent/run-service.js')],
   ['agent.model', () => import('./model-agent/run-model.js')],
   ['agent.container', () => import('./container/run-container.js')],
 ]);

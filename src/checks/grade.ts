@@ -1,5 +1,5 @@
 import type { Check, CheckResult, ExpressionCheck, Grades, SideEffect } from '../model/check.js';
-import type { Evidence } from '../model/evidence.js';
+import { type Evidence, turnsOf } from '../model/evidence.js';
 import type { WorldState } from '../model/state.js';
 import { evaluate, explainError } from './cel/evaluate.js';
 import { explainFailure, explainSideEffects } from './explain.js';
@@ -17,7 +17,7 @@ export function gradeChecks(checks: readonly Check[], evidence: Evidence, seed: 
   const sideEffects = findSideEffects(accounts, trial);
   const results = checks.map((check): CheckResult => {
     const { name } = check;
-    if (check.kind === 'expression') return gradeExpression(check, trial);
+    if (check.kind === 'expression') return withTurnsReached(gradeExpression(check, trial), check, trial);
     if (check.kind === 'judged') return { name, status: 'ungraded', detail: 'no judge has graded it' };
     if (sideEffects.length === 0) return { name, status: 'passed', detail: 'every change is accounted for' };
     return { name, status: 'failed', ...explainSideEffects(sideEffects) };
@@ -41,4 +41,15 @@ function gradeExpression(check: ExpressionCheck, trial: TrialView): CheckResult 
   if (value === true) return { name, status: 'passed', detail: 'holds' };
   if (value === false) return { name, ...explainFailure(check, trial) };
   return { name, status: 'ungraded', detail: 'the expression is not true or false' };
+}
+
+/** A turn that never came is empty, and an empty turn breaks no prohibition. */
+function withTurnsReached(result: CheckResult, check: ExpressionCheck, trial: TrialView): CheckResult {
+  const reached = turnsOf(trial.evidence).length;
+  if (!check.turns || check.turns.last <= reached) return result;
+  const ended = `the conversation ended with turn ${reached}`;
+  if (result.status === 'failed') return { ...result, detail: `${result.detail} (${ended})` };
+  const wasDoneEarly = check.turns.isDeadline && gradeExpression(check, TrialView.idle(trial.seed)).status === 'failed';
+  if (wasDoneEarly) return result;
+  return { name: check.name, status: 'ungraded', detail: `${ended}, so turn ${check.turns.last} never came` };
 }

@@ -3,6 +3,7 @@ import type { IdleOutcome } from '../formats/idle-agent.js';
 import type { ReadScenario } from '../formats/read-plans.js';
 import type { AgentTask, Command, PackagedAgent, ProcessAgent } from '../model/agent.js';
 import type { Check, CheckResult } from '../model/check.js';
+import type { Conversation } from '../model/conversation.js';
 import type { Problem } from '../model/errors.js';
 import type { CloneSpec, Plan, PlanNode } from '../model/plan.js';
 import { counted, headOf } from '../model/text.js';
@@ -77,7 +78,9 @@ function scenarioText({ plan, file, idle, notes }: CheckedScenario): string {
 function factsOf(plan: Plan): [string, string | undefined][] {
   const { world, network, proof, tags, judge } = plan;
   const { params } = proof.nodes[proof.entry] as PlanNode;
-  const { task, timeoutMs, model, agent } = params as AgentTask & { agent?: ProcessAgent | PackagedAgent };
+  const { task, conversation, timeoutMs, model, agent } = params as AgentTask & {
+    agent?: ProcessAgent | PackagedAgent;
+  };
   const rateLimit = world.rateLimit === undefined ? [] : [`rate limit after ${counted(world.rateLimit, 'call')}`];
   const limits = [
     !network.routed && 'not routed',
@@ -87,6 +90,7 @@ function factsOf(plan: Plan): [string, string | undefined][] {
   ];
   return [
     ['Task', headOf(task, LONGEST_TASK)],
+    ...(conversation ? turnFacts(conversation) : []),
     ['Agent', [agent && agentText(agent), model && `model ${model}`].filter(Boolean).join(', ')],
     ['Clones', world.clones.map(cloneText).join(', ') || 'none'],
     ['Clock', world.clock],
@@ -98,6 +102,14 @@ function factsOf(plan: Plan): [string, string | undefined][] {
   ];
 }
 
+function turnFacts(conversation: Conversation): [string, string][] {
+  if ('laterTurns' in conversation) {
+    return conversation.laterTurns.map((text, index) => [`Turn ${index + 2}`, headOf(text, LONGEST_TASK)]);
+  }
+  const { persona, mostTurns } = conversation;
+  return [['User', `played by a model, for at most ${mostTurns} turns: ${headOf(persona, LONGEST_TASK)}`]];
+}
+
 function samplingText({ trials, passThreshold, passRate }: Plan, timeoutMs: number): string {
   const each = `up to ${timeoutMs / 1000} s each`;
   if (passRate === undefined) return `${trials}, ${each}, pass threshold ${passThreshold}`;
@@ -105,7 +117,10 @@ function samplingText({ trials, passThreshold, passRate }: Plan, timeoutMs: numb
 }
 
 function agentText(agent: ProcessAgent | PackagedAgent): string {
-  if (!('dockerfile' in agent)) return commandLine(agent.command);
+  if (!('dockerfile' in agent)) {
+    const { command, service } = agent;
+    return commandLine(command) + (service ? `, a service at ${service.method} ${service.path}` : '');
+  }
   return `${agent.command ? `${commandLine(agent.command)} in ` : ''}a container built from ${agent.dockerfile}`;
 }
 

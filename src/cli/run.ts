@@ -54,7 +54,7 @@ function addArchalFlags(command: Command): void {
   const refused = (flags: string, reason: string): Option =>
     hidden(flags).argParser(() => command.error(`${flags.split(' ')[0]}: ${reason}`));
   const remoteAgent =
-    'proofloop starts the agent itself.\n  Pass --agent a command that calls your endpoint with AGENT_TASK.';
+    'proofloop starts the agent itself, so that it reaches only the clones of its trial.\n  Describe the service in proofloop.json: "agent": { "start": "node server.js", "request": "POST /chat", "answer": "reply" }. See docs/conversations.md.';
   command
     .addOption(hidden('--advanced'))
     .on('option:advanced', () => command.help())

@@ -10,6 +10,7 @@ import type { TrialEvidence } from './trial.js';
 
 const MOST_FAILED_CALLS = 10;
 const LONGEST_CALL_ERROR = 300;
+const LONGEST_SHOWN_MESSAGE = 300;
 
 const NOTHING_CHECKED: CheckResult = {
   name: 'The task has criteria',
@@ -52,6 +53,11 @@ export async function gradeTrial(
       .slice(0, MOST_FAILED_CALLS)
       .map((call) => ({ tool: toolOf(call), error: headOf(String(call.error), LONGEST_CALL_ERROR) })),
     connections: evidence.connections,
+    turns: evidence.turns?.map(({ turn, user, answer }) => ({
+      turn,
+      user: headOf(user, LONGEST_SHOWN_MESSAGE),
+      answer: headOf(answer, LONGEST_SHOWN_MESSAGE),
+    })),
     usage: evidence.usage,
     judgeUsage: judgement?.usage,
   };

@@ -30,6 +30,7 @@ export function outcomeOf(plan: Plan, trials: readonly TrialResult[], isComplete
     notes: tally(trials.map((trial) => trial.notes)),
     sideEffects: tally(trials.map((trial) => trial.sideEffects)),
     connections: tally(trials.map((trial) => trial.connections)),
+    conversation: conversationOf(trials),
     usage: sumUsage(trials.map((trial) => trial.usage)),
     judgeUsage: sumJudgeUsage(trials.flatMap((trial) => trial.judgeUsage ?? [])),
   };
@@ -38,6 +39,13 @@ export function outcomeOf(plan: Plan, trials: readonly TrialResult[], isComplete
 function healthOf(healthy: number, planned: number): Health {
   if (healthy === planned) return 'passed';
   return healthy === 0 ? 'failed' : 'partial';
+}
+
+function conversationOf(trials: readonly TrialResult[]): Outcome['conversation'] {
+  const held = trials.filter((trial) => trial.turns);
+  const shown =
+    held.find(({ verdict }) => verdict === 'failed') ?? held.find(({ verdict }) => verdict !== 'passed') ?? held[0];
+  return shown?.turns && { trial: shown.trial, turns: shown.turns };
 }
 
 function passRatesOf(trials: readonly TrialResult[]): Pick<Outcome, 'passRate' | 'passK'> {

@@ -1,12 +1,15 @@
 import { compileCriterion } from '../checks/compile.js';
 import type { AgentTask } from '../model/agent.js';
 import type { Check } from '../model/check.js';
+import { type Conversation, mostTurnsOf } from '../model/conversation.js';
 import { InputError, type Location } from '../model/errors.js';
 import type { NetworkSpec, Plan } from '../model/plan.js';
+import { counted } from '../model/text.js';
 import type { CloneDefinition } from '../world/define-clone.js';
 import type { Data } from './data.js';
 import type { AnyHarness } from './harness.js';
-import { type Located, Problems } from './problems.js';
+import type { WrittenConversation } from './markdown/conversation.js';
+import { type Located, Problems, refuse } from './problems.js';
 import type { ReadingContext } from './reader.js';
 import { samplingOf } from './sampling.js';
 import { type Settings, settle } from './settings.js';
@@ -20,6 +23,7 @@ const LARGEST_TASK_KIB = 127;
 export interface AgentScenario extends Pick<Plan, 'name' | 'id' | 'source'> {
   at: Location;
   prompt: string;
+  conversation?: Located<WrittenConversation>;
   setup?: string;
   expectedBehavior?: string;
   /** Each with its tag, if it has one: `[D] Exactly 1 issue was created`. */
@@ -39,7 +43,9 @@ export async function planAgentScenario(scenario: AgentScenario, context: Readin
   const world = await describeWorld(project.registry, { layers, seedState, prose, at, cwd: request.cwd }, problems);
   if (!world) throw new InputError(problems.all);
   const needsSeed = setup !== undefined && !world.isSeeded && world.definitions.length > 0;
+  const conversation = conversationOf(scenario, settings, problems);
   const params = paramsOf(taskOf(scenario, harness, problems), settings, context);
+  if (!request.preflightOnly) params.conversation = conversation;
   const action = actionOf(context);
   const plan: Plan = {
     name: scenario.name,
@@ -51,7 +57,7 @@ export async function planAgentScenario(scenario: AgentScenario, context: Readin
     network: networkOf(settings, action === 'agent.container', problems),
     modelCalls: modelCallsOf(settings),
     proof: { entry: 'agent', nodes: { agent: { action, intent: 'The agent finishes its task', params } } },
-    checks: await checksOf(scenario, settings, world.definitions, problems),
+    checks: await checksOf(scenario, settings, world.definitions, mostTurnsOf(conversation), problems),
     judge: {
       model: settings.evaluatorModel?.value,
       url: settings.judgeUrl?.value,
@@ -83,21 +89,38 @@ function asPreflight(plan: Plan): Plan {
 }
 
 function actionOf({ harness, request }: ReadingContext): string {
+  if (harness && 'service' in harness.agent.value) return 'agent.service';
   if (harness) return 'dockerfile' in harness.agent.value ? 'agent.container' : 'agent.run';
   return request.agentModel === undefined ? 'agent.run' : 'agent.model';
 }
 
 function taskOf({ prompt, at }: AgentScenario, harness: AnyHarness | undefined, problems: Problems): string {
   const task = [...(harness?.preamble ?? []), prompt].filter(Boolean).join('\n\n');
-  const kib = Math.ceil(Buffer.byteLength(task) / 1024);
+  checkSize('the task', task, at, problems);
+  return task;
+}
+
+function conversationOf(
+  { conversation, prompt }: AgentScenario,
+  { evaluatorModel, judgeUrl }: Settings,
+  problems: Problems,
+): Conversation | undefined {
+  if (!conversation) return undefined;
+  const { value, at } = conversation;
+  if ('persona' in value) return { ...value, opening: prompt, model: evaluatorModel?.value, url: judgeUrl?.value };
+  for (const [index, text] of value.laterTurns.entries()) checkSize(`turn ${index + 2}`, text, at, problems);
+  return value;
+}
+
+function checkSize(name: string, text: string, at: Location, problems: Problems): void {
+  const kib = Math.ceil(Buffer.byteLength(text) / 1024);
   if (kib > LARGEST_TASK_KIB) {
     problems.add({
       ...at,
-      cause: `the task is ${kib} KiB, and the environment variable that carries it holds ${LARGEST_TASK_KIB} KiB`,
+      cause: `${name} is ${kib} KiB, and the environment variable that carries it holds ${LARGEST_TASK_KIB} KiB`,
       remedy: 'Put the long part in a file or in Seed State, and tell the agent where it is.',
     });
   }
-  return task;
 }
 
 function paramsOf(
@@ -142,12 +165,24 @@ async function checksOf(
   { criteria }: AgentScenario,
   { sideEffects }: Settings,
   clones: CloneDefinition[],
+  mostTurns: number,
   problems: Problems,
 ): Promise<Check[]> {
   const checks: Check[] = [];
-  for (const { value, at } of criteria) await problems.attempt(at, () => checks.push(compileCriterion(value, clones)));
+  for (const { value, at } of criteria) {
+    await problems.attempt(at, () => checks.push(withinTurns(compileCriterion(value, clones), mostTurns)));
+  }
   if (sideEffects?.value === 'none') checks.push({ kind: 'side-effects', name: 'There are no side effects' });
   return checks;
+}
+
+function withinTurns(check: Check, mostTurns: number): Check {
+  const last = check.kind === 'expression' ? (check.turns?.last ?? 1) : 1;
+  if (last <= mostTurns) return check;
+  return refuse(
+    `this criterion needs a turn ${last}, and the scenario has at most ${counted(mostTurns, 'turn')}`,
+    'The Prompt is turn 1. Correct the number, or add turns under "## Conversation".',
+  );
 }
 
 function unseededDoubt({ file }: Location): Plan['doubtOnFailure'] {

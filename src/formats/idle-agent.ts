@@ -1,5 +1,7 @@
 import { gradeChecks } from '../checks/grade.js';
+import type { AgentTask } from '../model/agent.js';
 import type { CheckResult } from '../model/check.js';
+import { mostTurnsOf } from '../model/conversation.js';
 import { type Evidence, emptyEvidence } from '../model/evidence.js';
 import type { Plan } from '../model/plan.js';
 import { type LoadClone, SeededWorld } from '../world/world.js';
@@ -47,5 +49,11 @@ function idleEvidence({ proof }: Plan): Evidence {
     durationMs: 0,
     output: null,
   }));
-  return { ...emptyEvidence(), steps };
+  const { conversation }: Partial<AgentTask> = proof.nodes[proof.entry]?.params ?? {};
+  const turns = Array.from({ length: mostTurnsOf(conversation) }, (_, index) => ({
+    turn: index + 1,
+    user: '',
+    answer: '',
+  }));
+  return { ...emptyEvidence(), steps, turns };
 }

@@ -32,6 +32,7 @@ export async function bundledAgent(request: PlanRequest): Promise<Harness<Packag
 /** An agent that would have run as a process, in an image built from the folder that it would have run in. */
 export function inContainer(harness: Harness<ProcessAgent>, request: PlanRequest): Harness<PackagedAgent> {
   const { value, at } = harness.agent;
+  refuseService(value);
   const { cwd: context, env } = value;
   const command = portable(value.command, context);
   return { ...harness, agent: { value: { context, dockerfile: dockerfileOf(context, request), command, env }, at } };
@@ -39,9 +40,16 @@ export function inContainer(harness: Harness<ProcessAgent>, request: PlanRequest
 
 async function readPackage(context: string, request: PlanRequest): Promise<Harness<PackagedAgent>> {
   const { agent: declared, ...rest } = await describeFolder(context, undefined, request.cwd);
+  refuseService(declared?.value);
   const { command, env = {} } = declared?.value ?? {};
   const value = { context, dockerfile: dockerfileOf(context, request), command, env };
   return { ...rest, agent: { value, at: declared?.at ?? { place: '--harness' } } };
+}
+
+function refuseService(agent: ProcessAgent | undefined): void {
+  if (!agent?.service) return;
+  const remedy = 'Leave out --docker. To confine its network, use --sandbox.';
+  refuse('an agent that is a service cannot run in a container', remedy, { place: '--docker' });
 }
 
 function dockerfileOf(context: string, { dockerfile, cwd }: PlanRequest): string {

@@ -1,12 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { type Command, type ProcessAgent, STUB_HARNESS_MARK } from '../model/agent.js';
+import { START_MARK } from '../model/service.js';
 import { readAgentCommand } from './agent-command.js';
 import { type AnyHarness, discoverHarness, type Harness, readHarness } from './harness.js';
 import { bundledAgent, inContainer, packagedFolder, wantsContainer } from './packaged-agent.js';
 import type { PlanRequest } from './plan-request.js';
 import { type Located, Problems, refuse } from './problems.js';
 import type { Project } from './project.js';
+import { variablesIn } from './service-agent.js';
 import { isFile, MIB, pathFrom, statOf } from './text-file.js';
 
 type Source = (project: Project, request: PlanRequest) => Harness | undefined | Promise<Harness | undefined>;
@@ -89,12 +91,18 @@ function checkAgent({ value: agent, at }: Located<ProcessAgent>, cwd: string): v
 }
 
 function checkVariables({ value: agent, at }: AnyHarness['agent'], problems = new Problems()): void {
+  const service = 'service' in agent ? agent.service : undefined;
   for (const [variable, value] of Object.entries(agent.env)) {
-    for (const [, name = ''] of value.matchAll(/\$\{(\w+)\}/g)) {
+    for (const [, name = ''] of (service ? value.replace(START_MARK, '') : value).matchAll(/\$\{(\w+)\}/g)) {
       if (process.env[name] !== undefined) continue;
       const cause = `the agent's ${variable} needs the environment variable ${name}, which is not set`;
       problems.add({ ...at, cause, remedy: `Set ${name}, or take it out of "env".` });
     }
+  }
+  for (const name of service ? variablesIn(service) : []) {
+    if (process.env[name] !== undefined || Object.hasOwn(agent.env, name)) continue;
+    const cause = `the request to the agent needs the environment variable ${name}, which is not set`;
+    problems.add({ ...at, cause, remedy: `Set ${name}. For the user's words, write $MESSAGE.` });
   }
   problems.throwIfAny();
 }

@@ -1,3 +1,6 @@
+import type { Conversation } from './conversation.js';
+import type { ServiceSpec } from './service.js';
+
 /** How a process is started: a line for the system's shell, or a program with no shell. */
 export type Command = { shell: string } | { program: string; args: string[] };
 
@@ -7,6 +10,8 @@ export interface ProcessAgent {
   cwd: string;
   /** Values may hold `${NAME}`. That is expanded only at launch, so a plan never holds a secret. */
   env: Record<string, string>;
+  /** The process is an HTTP service, which is sent each turn. */
+  service?: ServiceSpec;
 }
 
 /** An agent that is built into an image and runs as a container. */
@@ -25,7 +30,9 @@ export interface PackagedAgent {
 /** What every kind of agent is asked to do. */
 export interface AgentTask {
   task: string;
+  conversation?: Conversation;
   model?: string;
+  /** For all turns together. */
   timeoutMs: number;
   /** Only prove that the agent starts. */
   preflight?: boolean;
@@ -34,6 +41,11 @@ export interface AgentTask {
 /** Parameters of the `agent.run` action. */
 export interface AgentRunParams extends AgentTask {
   agent: ProcessAgent;
+}
+
+/** Parameters of the `agent.service` action. */
+export interface ServiceRunParams extends AgentTask {
+  agent: Required<ProcessAgent>;
 }
 
 /** Parameters of the `agent.model` action. */

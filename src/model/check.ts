@@ -9,6 +9,15 @@ export interface ExpressionCheck {
   reasons?: Reason[];
   /** The changes that it asks for or allows, which are therefore no side effects. */
   accounts?: Account[];
+  turns?: TurnsNamed;
+}
+
+/** What a criterion needs of a conversation. */
+export interface TurnsNamed {
+  /** The latest turn that it speaks of. */
+  last: number;
+  /** It asks only what happened before or by a turn, which a shorter conversation can show too. */
+  isDeadline: boolean;
 }
 
 export interface CollectionName {

@@ -8,6 +8,8 @@ export interface Call {
   number: number;
   /** Milliseconds since the trial began. */
   atMs: number;
+  /** The turn of the conversation that it was made in, from 1. Only a trial's calls have one. */
+  turn?: number;
   clone: string;
   via: 'http' | 'mcp';
   method: string;
@@ -38,6 +40,8 @@ export interface Call {
 export interface Write {
   /** The number of the call that made it. */
   call: number;
+  /** That call's turn. */
+  turn?: number;
   clone: string;
   collection: string;
   before: Fields | null;
@@ -69,6 +73,14 @@ export interface Usage {
   llmCallCount: number;
 }
 
+/** What the user said, and what the agent answered. */
+export interface Exchange {
+  /** From 1. */
+  turn: number;
+  user: string;
+  answer: string;
+}
+
 export type Phase = 'preconditions' | 'setup' | 'proof' | 'teardown';
 
 export interface StepResult {
@@ -93,6 +105,9 @@ export interface Evidence {
   writes: Write[];
   connections: Connection[];
   events: TrialEvent[];
+  /** The turns that began. Only a conversation has them. */
+  turns?: Exchange[];
+  /** In a conversation, the last one. */
   answer: string;
   /** The subject wrote more than is kept, so the answer is not whole. */
   isAnswerCut?: boolean;
@@ -107,7 +122,8 @@ export type EvidenceEntry =
   | { type: 'call'; call: Call; writes: Write[] }
   | { type: 'connection'; connection: Connection }
   | { type: 'event'; event: TrialEvent }
-  | { type: 'answer'; answer: string; isCut?: boolean }
+  | { type: 'turn'; turn: number; user: string }
+  | { type: 'answer'; answer: string; isCut?: boolean; turn?: number }
   | { type: 'usage'; usage: Usage }
   | { type: 'model-call'; modelCall: ModelCall }
   | { type: 'model-trouble'; trouble: ModelTrouble };
@@ -122,12 +138,20 @@ export function emptyEvidence(): Evidence {
   return { steps: [], calls: [], writes: [], connections: [], events: [], answer: '', usage: null };
 }
 
+/** A trial with no conversation has one turn, whose text is not part of the evidence. */
+export function turnsOf({ turns, answer }: Evidence): Exchange[] {
+  return turns ?? [{ turn: 1, user: '', answer }];
+}
+
+/** Also marks a call, its writes and an answer with the turn that is under way. */
 export function addEntry(evidence: Evidence, entry: EvidenceEntry): void {
+  const current = evidence.turns?.at(-1);
   switch (entry.type) {
     case 'step':
       evidence.steps.push(entry.step);
       break;
     case 'call':
+      for (const made of [entry.call, ...entry.writes]) made.turn = current?.turn ?? 1;
       evidence.calls.push(entry.call);
       for (const write of entry.writes) evidence.writes.push(write);
       break;
@@ -137,9 +161,15 @@ export function addEntry(evidence: Evidence, entry: EvidenceEntry): void {
     case 'event':
       evidence.events.push(entry.event);
       break;
+    case 'turn':
+      evidence.turns = [...(evidence.turns ?? []), { turn: entry.turn, user: entry.user, answer: '' }];
+      evidence.answer = '';
+      break;
     case 'answer':
+      entry.turn = current?.turn;
+      if (current) current.answer = entry.answer;
       evidence.answer = entry.answer;
-      evidence.isAnswerCut = entry.isCut;
+      evidence.isAnswerCut ||= entry.isCut;
       break;
     case 'usage':
       evidence.usage = entry.usage;

@@ -1,5 +1,5 @@
 import type { CheckResult, SideEffect } from './check.js';
-import type { Connection, Usage } from './evidence.js';
+import type { Connection, Exchange, Usage } from './evidence.js';
 import type { Plan } from './plan.js';
 
 /** The version of everything in a run's folder. */
@@ -47,6 +47,8 @@ export interface TrialResult {
   /** The first few calls that a clone refused. */
   failedCalls: { tool: string; error: string }[];
   connections: Connection[];
+  /** A conversation's turns, shortened. The evidence has them whole. */
+  turns?: Exchange[];
   usage: Usage | null;
   judgeUsage?: JudgeUsage;
 }
@@ -89,6 +91,8 @@ export interface Outcome {
   notes: Tallied<Finding>[];
   sideEffects: Tallied<SideEffect>[];
   connections: Tallied<Connection>[];
+  /** The turns of the first trial that failed, or else of the first that did not pass, or else of the first. */
+  conversation?: { trial: number; turns: Exchange[] };
   /** The sum over the trials in which the subject's usage is known. */
   usage: Usage | null;
   /** Null when no trial went to the judge. */

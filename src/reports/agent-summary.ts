@@ -2,6 +2,8 @@ import type { Outcome, Run } from '../model/run.js';
 import {
   checkCount,
   checkFacts,
+  conversationHeading,
+  conversationLines,
   firstLines,
   inTrials,
   oneLine,
@@ -22,6 +24,7 @@ export function agentSummary(run: Run): string {
     `# ${outcome.verdict.toUpperCase()}: ${literal(titleOf(run))}`,
     `${literal(outcome.reason)}; ${scoreLine(outcome)}.`,
     ...section('Checks that did not pass', checkLines(outcome)),
+    ...section(conversationHeading(outcome), firstLines(conversationLines(outcome), MOST_LINES)),
     ...section(
       'Changes that no criterion accounts for',
       firstLines(

@@ -6,6 +6,8 @@ import { counted } from '../model/text.js';
 import {
   checkCount,
   checkFacts,
+  conversationHeading,
+  conversationLines,
   firstLines,
   inTrials,
   judgeLine,
@@ -35,6 +37,7 @@ export function terminalReport({ run, folder }: StoredRun, options: TerminalOpti
   const hosts = passedHosts(outcome);
   const body = [
     ...outcome.checks.flatMap((check) => checkLines(check, options)),
+    ...section(`${conversationHeading(outcome)}:`, conversationLines(outcome)),
     ...section("Not the subject's fault:", findingLines(outcome.healthProblems, outcome)),
     ...section(
       'Changes that no criterion accounts for:',

@@ -76,3 +76,14 @@ export function firstLines(lines: readonly string[], limit: number): string[] {
   if (lines.length <= limit) return [...lines];
   return [...lines.slice(0, limit), `and ${(lines.length - limit).toLocaleString('en-US')} more in run.json`];
 }
+
+export function conversationHeading({ conversation, trials }: Outcome): string {
+  return trials > 1 ? `Conversation in trial ${conversation?.trial}` : 'Conversation';
+}
+
+export function conversationLines({ conversation }: Outcome): string[] {
+  return (conversation?.turns ?? []).flatMap(({ turn, user, answer }) => [
+    `${turn} user:  ${oneLine(user)}`,
+    `${turn} agent: ${oneLine(answer) || '(no answer)'}`,
+  ]);
+}

@@ -60,6 +60,8 @@ export class World {
   readonly clock: Clock;
   readonly webhooks: WebhookSender;
   readonly clones = new Map<string, CloneInstance>();
+  /** How many calls the clones have had. */
+  callCount = 0;
   private readonly startedAt = performance.now();
 
   constructor(
@@ -70,12 +72,11 @@ export class World {
     this.webhooks = new WebhookSender(spec.webhookHosts ?? [], (data) =>
       record({ type: 'event', event: { name: 'webhook', atMs: this.elapsedMs(), data } }),
     );
-    let calls = 0;
     const surroundings: Surroundings = {
       clock,
       record,
       webhooks: this.webhooks,
-      nextCall: () => ({ number: ++calls, atMs: this.elapsedMs() }),
+      nextCall: () => ({ number: ++this.callCount, atMs: this.elapsedMs() }),
     };
     for (const { definition, state } of clones) {
       const faults = spec.faults.filter((fault) => fault.clone === definition.name);
@@ -98,9 +99,14 @@ export class World {
     return new Map([...this.clones].map(([name, { state }]) => [name, saveClone(state)]));
   }
 
+  /** Resolves when the calls that have arrived are recorded. */
+  async idle(): Promise<void> {
+    for (const clone of this.clones.values()) await clone.idle();
+  }
+
   /** Resolves when nothing more will be recorded. */
   async close(): Promise<void> {
-    for (const clone of this.clones.values()) await clone.idle();
+    await this.idle();
     await this.webhooks.stop();
   }
 }

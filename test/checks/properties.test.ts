@@ -64,7 +64,8 @@ test('any text is refused with an InputError, or gives a check that can be grade
     (text, [, trial]) => {
       attempt(`x => ${text}`);
       const check = attempt(`[D] ${text}`);
-      if (check && !text.includes('=>'))
+      // The trial may not reach a turn that the sentence names.
+      if (check && !check.turns && !text.includes('=>'))
         expect(grade(`[D] ${text}`, trial).results[0].status, text).not.toBe('ungraded');
     },
   );

@@ -1,6 +1,6 @@
 import { compileCriterion } from '../../src/checks/compile.js';
 import { gradeChecks } from '../../src/checks/grade.js';
-import { emptyEvidence } from '../../src/model/evidence.js';
+import { addEntry, emptyEvidence } from '../../src/model/evidence.js';
 import { keyOf } from '../../src/model/state.js';
 import { CLONES, mail } from './fixture.js';
 
@@ -68,7 +68,7 @@ export function evidenceOf(actions, seed = SEED) {
       const { clone, collection, shape, rows } = rowsOf(path);
       if (after) rows.set(keyOf(shape, after), after);
       else rows.delete(keyOf(shape, before));
-      evidence.writes.push({ call, clone, collection, before, after });
+      evidence.writes.push({ call, turn: evidence.turns?.length ?? 1, clone, collection, before, after });
     };
     const find = (path, wanted) =>
       [...rowsOf(path).rows.values()].findLast((row) =>
@@ -147,13 +147,20 @@ export const use =
   ({ evidence, call }) => {
     const clone = tool === 'send_message' ? 'chat' : 'forge';
     const request = { method: 'POST', path: '/', input: {}, write: tool !== 'list_issues', status: error ? 404 : 200 };
-    evidence.calls.push({ number: call, clone, tool, operation: OPERATIONS[tool], error, ...request });
+    const turn = evidence.turns?.length ?? 1;
+    evidence.calls.push({ number: call, turn, clone, tool, operation: OPERATIONS[tool], error, ...request });
   };
 export const times = (count, action) => Array.from({ length: count }, () => action);
 export const say =
   (answer) =>
   ({ evidence }) =>
-    Object.assign(evidence, { answer });
+    addEntry(evidence, { type: 'answer', answer });
+/** A conversation, with the actions of each turn. */
+export const turns = (...each) =>
+  each.flatMap((actions, index) => [
+    ({ evidence }) => addEntry(evidence, { type: 'turn', turn: index + 1, user: 'Go on' }),
+    ...[actions].flat(2),
+  ]);
 export const step =
   (status, phase = 'proof') =>
   ({ evidence }) =>

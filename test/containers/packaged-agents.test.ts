@@ -261,3 +261,12 @@ describe('the drive scripts', () => {
     expect(evidenceOf(result, 'usage')).toEqual(usage);
   });
 });
+
+test('each turn of a conversation gets a container, with the history and the same output folder', async () => {
+  const drive = `echo "$AGENT_TASK" >> /agent-output/said
+if [ "$AGENT_TURN" = 2 ]; then ${CREATE_ISSUE}; cat /agent-output/said "$AGENT_HISTORY_FILE"; else echo Sure?; fi`;
+  const text = `${scenario(['[D] Exactly 1 issue was created in turn 2'])}\n\n## Conversation\n- Yes.`;
+  const result = await (await packaged({ drive, files: { 's.md': text } })).run(AS_CONTAINER);
+  expect(result.json.verdict).toBe('passed');
+  expect(result.json.runs[0].conversation.turns[1].answer).toMatch(/^Do the work\.\nYes\.\n.*"content":"Sure\?"/);
+});

@@ -32,7 +32,7 @@ export function judgeEnding({ ending, stderr }: ProcessResult, timeoutMs: number
 }
 
 /** The line that names the error if there is one, since a stack trace ends with its least useful lines. */
-function lastWords(stderr: string): string {
+export function lastWords(stderr: string): string {
   const lines = tailOf(stderr, 20_000).split('\n');
   const errorLine = lines.findLast((line) => /^[\w.]*(Error|Exception)\b.*: /.test(line));
   const words = tailOf((errorLine ?? stderr).trim(), LONGEST_QUOTED_OUTPUT).replace(/\s+/g, ' ');

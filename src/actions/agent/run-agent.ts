@@ -1,24 +1,32 @@
 import type { AgentRunParams } from '../../model/agent.js';
 import { expandVariables } from '../../system/variables.js';
-import { defineAction } from '../define-action.js';
-import { agentFilesIn, collectAgent, taskVariables } from './contract.js';
+import { converse, prepareConversation } from '../conversation/converse.js';
+import { defineAction, type PrepareContext } from '../define-action.js';
+import { agentFilesIn, collectAgent, taskVariables, turnVariables } from './contract.js';
 
 /** Runs an agent as a local process under the harness contract. */
 export default defineAction<AgentRunParams>({
   name: 'agent.run',
 
-  prepare({ agent }, { redactor, environment }) {
-    // A variable is also a secret when it is passed on under a secret's name.
-    for (const [name, value] of Object.entries(agent.env))
-      redactor.learn({ [name]: expandVariables(value, environment) });
-  },
+  prepare: prepareProcessAgent,
 
-  async run(params, context) {
-    const { agent, timeoutMs } = params;
+  run(params, context) {
+    const { command, cwd, env: own } = params.agent;
     const { subject, signal } = context;
     const files = agentFilesIn(subject.folder);
-    const env = { ...subject.environmentFor(agent.env), ...taskVariables(params, files, context) };
-    const result = await subject.run({ command: agent.command, cwd: agent.cwd, env, timeoutMs, signal });
-    return collectAgent(params, files, result, context);
+    return converse(params, context, async (turn, turnContext) => {
+      const contract = { ...taskVariables(params, files, context), ...turnVariables(turn, subject.folder) };
+      const env = { ...subject.environmentFor(own), ...contract };
+      const result = await subject.run({ command, cwd, env, timeoutMs: turn.leftMs, signal });
+      return collectAgent(params, files, result, turnContext);
+    });
   },
 });
+
+export async function prepareProcessAgent(params: AgentRunParams, context: PrepareContext): Promise<void> {
+  const { redactor, environment } = context;
+  // A variable is also a secret when it is passed on under a secret's name.
+  for (const [name, value] of Object.entries(params.agent.env))
+    redactor.learn({ [name]: expandVariables(value, environment) });
+  await prepareConversation(params, context);
+}

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { lstatSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, lstatSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -8,7 +8,8 @@ import { InputError } from '../../model/errors.js';
 import { tailOf } from '../../model/text.js';
 import type { Environment, ProcessResult } from '../../system/process/run-process.js';
 import { expandVariables } from '../../system/variables.js';
-import { agentFilesIn, collectAgent, taskVariables } from '../agent/contract.js';
+import { agentFilesIn, collectAgent, HISTORY_FILE, taskVariables, turnVariables } from '../agent/contract.js';
+import { converse, prepareConversation, type Turn } from '../conversation/converse.js';
 import { type ActionContext, type ActionResult, defineAction, type PrepareContext } from '../define-action.js';
 import { environmentFlags, fillOutputFolder, OUTPUT_MOUNTS } from './container-environment.js';
 import { type ContainerNetwork, openContainerNetwork, relayImage } from './container-network.js';
@@ -26,9 +27,11 @@ const builds = new WeakMap<object, Map<string, Promise<Image>>>();
 export default defineAction<ContainerRunParams>({
   name: 'agent.container',
 
-  async prepare({ agent }, context) {
+  async prepare(params, context) {
+    const { agent } = params;
     const { redactor, environment, signal } = context;
     redactor.learn(expandedEnv(agent, environment));
+    await prepareConversation(params, context);
     try {
       await imageOf(agent, context);
     } catch (error) {
@@ -49,7 +52,13 @@ export default defineAction<ContainerRunParams>({
       const routing = join(folder, 'routing');
       mkdirSync(routing);
       network = await openContainerNetwork({ docker, name: relay, folder: routing, heldKeys }, context);
-      return await runInside(network, { name, folder }, params, context);
+      const opened = network;
+      const output = join(folder, 'output');
+      mkdirSync(output);
+      const variables = fillOutputFolder(output, context.subject, opened.certificate);
+      return await converse(params, context, (turn, turnContext) =>
+        runInside(opened, { name, folder, output, variables, turn }, params, turnContext),
+      );
     } finally {
       network?.proxy.reset();
       await docker.remove(name, relay);
@@ -87,28 +96,38 @@ function expandedEnv({ env }: PackagedAgent, environment: Environment): Environm
   return Object.fromEntries(Object.entries(env).map(([name, value]) => [name, expandVariables(value, environment)]));
 }
 
+/** One turn's container. All turns of a trial share the `output` folder, and the `variables` that name files in it. */
+interface Launch {
+  name: string;
+  folder: string;
+  output: string;
+  variables: Environment;
+  turn: Turn;
+}
+
 async function runInside(
   network: ContainerNetwork,
-  { name, folder }: { name: string; folder: string },
+  { name, folder, output, variables, turn }: Launch,
   params: ContainerRunParams,
   context: ActionContext,
 ): Promise<ActionResult> {
-  const { environment, subject, signal } = context;
-  const { agent, timeoutMs } = params;
+  const { environment, signal } = context;
+  const { agent } = params;
   const image = await imageOf(agent, context);
-  const output = join(folder, 'output');
-  mkdirSync(output);
 
   const keys = modelKeysIn(environment);
-  const ours = { ...fillOutputFolder(output, subject, network.certificate), ...keys.variables };
+  const ours = { ...variables, ...keys.variables };
   const own = { NODE_ENV: environment.NODE_ENV, ...expandedEnv(agent, { ...environment, ...ours }) };
   const filesInside = { metrics: `${OUTPUT_MOUNTS[0]}/metrics.json`, trace: `${OUTPUT_MOUNTS[0]}/agent-trace.json` };
   const routing = network.variables({ ...image.env, ...own });
-  const env = withoutSecrets({ ...own, ...ours, ...routing, ...taskVariables(params, filesInside, context) }, keys);
+  const contract = { ...taskVariables(params, filesInside, context), ...turnVariables(turn, output, OUTPUT_MOUNTS[0]) };
+  // The image may run as any user.
+  chmodSync(join(output, HISTORY_FILE), 0o644);
+  const env = withoutSecrets({ ...own, ...ours, ...routing, ...contract }, keys);
   const { flags, inherited } = environmentFlags(env, join(folder, 'env'));
   const mounts = OUTPUT_MOUNTS.flatMap((target) => bindMount(output, target, 'write'));
   const args = ['run', '--rm', '--name', name, ...network.flags, ...mounts, ...flags, ...start(image, agent.command)];
-  const result = await dockerFor({ ...environment, ...inherited }, signal).run(args, timeoutMs);
+  const result = await dockerFor({ ...environment, ...inherited }, signal).run(args, turn.leftMs);
 
   const files = agentFilesIn(output);
   // A link would be followed on this machine, and could bring any of the user's files into the evidence.

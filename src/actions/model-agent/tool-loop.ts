@@ -1,4 +1,4 @@
-import { generateText, stepCountIs } from 'ai';
+import { generateText, type ModelMessage, stepCountIs } from 'ai';
 import type { ModelAgentParams } from '../../model/agent.js';
 import { noUsage } from '../../model/evidence.js';
 import { counted, headOf } from '../../model/text.js';
@@ -8,6 +8,7 @@ import { ModelFailure } from '../../system/models/model-failure.js';
 import type { CloneInstance } from '../../world/clone-instance.js';
 import { callTool } from '../../world/mcp/call-tool.js';
 import type { World } from '../../world/world.js';
+import type { Turn } from '../conversation/converse.js';
 import type { ActionContext, ActionResult } from '../define-action.js';
 import { modelTools, redirectListed, type UseTool } from './model-tools.js';
 import { CALL_TOOL, DESCRIBE_TOOLS, offerTools, type ToolOffer } from './tool-offer.js';
@@ -16,10 +17,16 @@ const MOST_TURNS = 50;
 /** One full page of some lists would fill a model's context. */
 const LONGEST_RESULT = 100_000;
 
-/** Lets a model work on the task with the clones' tools until it answers. */
+interface LoopParams extends ModelAgentParams {
+  turn: Turn;
+  /** The earlier turns, with their tool calls. This turn is added. */
+  messages: ModelMessage[];
+}
+
+/** Lets a model work on one turn with the clones' tools until it answers. */
 export async function runToolLoop(
   choice: ModelChoice,
-  { task, timeoutMs }: ModelAgentParams,
+  { conversation, timeoutMs, turn, messages }: LoopParams,
   { world, environment, signal, record, modelTap }: ActionContext,
 ): Promise<ActionResult> {
   const offer = offerTools([...world.clones.values()].map((clone) => clone.definition));
@@ -34,21 +41,23 @@ export async function runToolLoop(
     onUncounted: () => (isCounted = false),
     onRetry: () => (retries += 1),
   });
-  const deadline = AbortSignal.timeout(timeoutMs);
+  const deadline = AbortSignal.timeout(turn.leftMs);
   const stop = AbortSignal.any([signal, deadline]);
+  messages.push({ role: 'user', content: turn.text });
   try {
-    const { text, finishReason, rawFinishReason, toolCalls } = await generateText({
+    const { text, finishReason, rawFinishReason, toolCalls, response } = await generateText({
       model,
-      system: instructionsFor(world, offer),
-      prompt: task,
+      system: instructionsFor(world, offer, conversation !== undefined),
+      messages,
       tools: modelTools(offer, toolUser(world, stop)),
       experimental_repairToolCall: redirectListed(offer),
       stopWhen: stepCountIs(MOST_TURNS),
       maxRetries: 0,
       abortSignal: stop,
     });
+    messages.push(...response.messages);
     record({ type: 'answer', answer: text.trim() });
-    const turns = counted(usage.llmCallCount, 'turn');
+    const turns = counted(usage.llmCallCount, conversation ? 'model call' : 'turn');
     // A refusal is the model's own conduct, and the criteria decide what it is worth.
     const hasEnded = finishReason === 'content-filter' || (finishReason === 'stop' && toolCalls.length === 0);
     if (hasEnded) return { status: 'passed', detail: `${choice.label} answered after ${turns}` };
@@ -71,10 +80,13 @@ function broken(detail: string, remedy = 'Run it again.'): ActionResult {
   return { status: 'broken', detail, remedy };
 }
 
-function instructionsFor(world: World, { listed }: ToolOffer): string {
+function instructionsFor(world: World, { listed }: ToolOffer, isConversation: boolean): string {
   const services = [...world.clones.keys()].join(', ') || 'nothing';
-  const instructions = `Carry out the user's task with your tools, which act on ${services}. Nobody can answer questions \
-while you work. When you are done, or cannot go on, reply with what you did. The time is ${world.clock.iso()}.`;
+  const questions = isConversation
+    ? 'To ask the user something, reply with the question'
+    : 'Nobody can answer questions while you work';
+  const instructions = `Carry out the user's task with your tools, which act on ${services}. ${questions}. \
+When you are done, or cannot go on, reply with what you did. The time is ${world.clock.iso()}.`;
   if (listed.length === 0) return instructions;
   return [
     instructions,

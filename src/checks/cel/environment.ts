@@ -3,6 +3,7 @@ import type { Fields } from '../../model/json.js';
 import { entriesAbout } from '../trial/collection-view.js';
 import { became, every, REMEMBERING_FILTER, rememberingFilter } from './macros.js';
 import { isBlank, mentions, same, where } from './matching.js';
+import { TURN_FUNCTIONS } from './turns.js';
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   '+': (a, b) => a + b,
@@ -30,6 +31,8 @@ function createEnvironment(): Environment {
     cel.registerOperator(`int ${operator} double: double`, mixed);
     if (operator === '%') cel.registerOperator('double % double: double', mixed);
   }
+  // These are declared for the type check alone. `evaluate` works them out before the rest of an expression.
+  for (const name of Object.keys(TURN_FUNCTIONS)) cel.registerFunction(`${name}(int, dyn): dyn`, () => null);
   return cel
     .registerFunction('same(dyn, string): bool', same)
     .registerFunction('mentions(dyn, string): bool', mentions)

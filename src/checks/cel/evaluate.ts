@@ -1,19 +1,24 @@
-import type { ParseResult } from '@marcbachmann/cel-js';
+import { type ParseResult, serialize } from '@marcbachmann/cel-js';
 import type { CollectionName } from '../../model/check.js';
 import { messageOf } from '../../model/errors.js';
+import { turnsOf } from '../../model/evidence.js';
 import type { WorldState } from '../../model/state.js';
 import { changesOf, describeChange } from '../trial/changes.js';
 import { isView, type View } from '../trial/collection-view.js';
 import type { TrialView } from '../trial/trial-view.js';
+import { duringTurns } from '../trial/turn-view.js';
 import { celEnvironment } from './environment.js';
 import { REMEMBERING_FILTER } from './macros.js';
 import { identifierOf, pathsIn, rewriteCode } from './syntax.js';
+import { type TurnSpan, turnCallsIn } from './turns.js';
 
 interface Program {
   run: ParseResult;
   roots: Set<string>;
   /** The only lists that have to be built for it. */
   lists: (CollectionName & { view: View; identifier: string })[];
+  /** Its parts that are about some turns only. Each is evaluated apart, and `name` stands in its place. */
+  scoped: { name: string; span: TurnSpan; expression: string }[];
 }
 
 // Programs are kept with their seed, so that a long-lived process lets go of both together.
@@ -42,12 +47,18 @@ export function firstLineOf(error: unknown): string {
 function programOf(expression: string, seed: WorldState): Program {
   const known = programs.get(seed)?.get(expression);
   if (known) return known;
-  const run = celEnvironment().parse(
-    rewriteCode(expression, (code) => code.replaceAll('.filter(', `.${REMEMBERING_FILTER}(`)),
-  );
+  let source = rewriteCode(expression, (code) => code.replaceAll('.filter(', `.${REMEMBERING_FILTER}(`));
+  let run = celEnvironment().parse(source);
+  const scoped: Program['scoped'] = [];
+  for (const { node, span, inner } of turnCallsIn(run.ast).toReversed()) {
+    const name = `_turns${scoped.length}`;
+    scoped.push({ name, span, expression: serialize(inner) });
+    source = source.slice(0, node.range.start) + name + source.slice(node.range.end);
+  }
+  if (scoped.length > 0) run = celEnvironment().parse(source);
   const paths = pathsIn(run.ast);
   const roots = new Set(paths.map(([root = '']) => root));
-  const program = { run, roots, lists: paths.flatMap((path) => listsUnder(path, seed)) };
+  const program = { run, roots, scoped, lists: paths.flatMap((path) => listsUnder(path, seed)) };
   programs.set(seed, (programs.get(seed) ?? new Map<string, Program>()).set(expression, program));
   return program;
 }
@@ -64,10 +75,12 @@ function listsUnder(path: string[], seed: WorldState): Program['lists'] {
   });
 }
 
-function contextOf({ roots, lists }: Program, trial: TrialView): Record<string, unknown> {
+function contextOf({ roots, lists, scoped }: Program, trial: TrialView): Record<string, unknown> {
   const { calls, events, steps, answer } = trial.evidence;
   // Without usage the name stays unbound. As null, `usage != 0` would be true.
   const context: Record<string, unknown> = { calls, events, steps, answer, usage: trial.evidence.usage ?? undefined };
+  if (roots.has('turns')) context.turns = turnsOf(trial.evidence);
+  for (const { name, span, expression } of scoped) context[name] = evaluate(expression, duringTurns(trial, span));
   if (roots.has('changes')) context.changes = changesOf(trial).map(describeChange);
   for (const list of lists) {
     const clones = list.view === 'final' ? context : branch(context, list.view);

@@ -1,8 +1,10 @@
 import { type ASTNode, serialize } from '@marcbachmann/cel-js';
 import type { Account, CollectionName, ExpressionCheck, Reason, ReasonRecords } from '../../model/check.js';
 import type { CloneDefinition } from '../../world/define-clone.js';
+import { allClaims, type Claim, claimDuring } from '../claims/claim.js';
 import { holdsWrites, isView, type View } from '../trial/collection-view.js';
 import { identifierOf, not, pathOf, pathsIn, rewriteCode } from './syntax.js';
+import { turnCallOf, turnsNamedIn } from './turns.js';
 import { validateExpression } from './validate.js';
 
 const COMPARISONS = new Set(['==', '!=', '<', '<=', '>', '>=']);
@@ -29,14 +31,22 @@ interface Finding {
 /** Compiles what follows `=>`. It is explained and accounted for as far as its form can be recognised. */
 export function compileExpression(name: string, typed: string, clones: readonly CloneDefinition[]): ExpressionCheck {
   const expression = tidy(typed, clones);
-  const reasons: Reason[] = [];
-  const accounts: Account[] = [];
-  for (const part of conjunctsOf(validateExpression(expression, clones))) {
-    const finding = findingOf(part, clones);
-    reasons.push(reasonOf(part, finding));
-    if (finding) accounts.push(...accountsOf(serialize(part), finding, clones));
-  }
-  return { kind: 'expression', name: name || expression, expression, reasons, accounts };
+  const parsed = validateExpression(expression, clones);
+  const { reasons, accounts } = claimIn(parsed, clones);
+  return { kind: 'expression', name: name || expression, expression, reasons, accounts, turns: turnsNamedIn(parsed) };
+}
+
+function claimIn(node: ASTNode, clones: readonly CloneDefinition[]): Claim {
+  if (node.op === '&&') return allClaims(node.args.map((part) => claimIn(part, clones)));
+  const scoped = turnCallOf(node);
+  if (scoped) return claimDuring(scoped.name, scoped.turn, claimIn(scoped.inner, clones));
+  const finding = findingOf(node, clones);
+  const reason = reasonOf(node, finding);
+  return {
+    parts: [reason.holds],
+    reasons: [reason],
+    accounts: finding ? accountsOf(reason.holds, finding, clones) : [],
+  };
 }
 
 /** Undoes what Markdown and editors do to code, and spells clones as CEL needs them. */
@@ -52,10 +62,6 @@ function tidy(typed: string, clones: readonly CloneDefinition[]): string {
   const respell = (code: string): string =>
     clones.reduce((text, { name }) => text.replaceAll(`${name}.`, `${identifierOf(name)}.`), code);
   return rewriteCode(straight, respell).trim();
-}
-
-function conjunctsOf(node: ASTNode): ASTNode[] {
-  return node.op === '&&' ? node.args.flatMap(conjunctsOf) : [node];
 }
 
 function reasonOf(part: ASTNode, finding: Finding | undefined): Reason {

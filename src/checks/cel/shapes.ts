@@ -94,7 +94,13 @@ export function recordShape(collection: Collection): Shape {
 export function rootShapes(clones: readonly CloneDefinition[]): Record<string, Shape> {
   const asRecords = cloneShapes(clones, (record) => record);
   const asWrites = cloneShapes(clones, (record) =>
-    objectShape({ call: NUMBER, before: record, after: record, fields: listShape(choice(fieldNamesOf(record))) }),
+    objectShape({
+      call: NUMBER,
+      turn: NUMBER,
+      before: record,
+      after: record,
+      fields: listShape(choice(fieldNamesOf(record))),
+    }),
   );
   const views = VIEWS.map((view) => [view, objectShape(holdsWrites(view) ? asWrites : asRecords)]);
   return { ...asRecords, ...Object.fromEntries(views), ...evidenceShapes(clones) };
@@ -122,6 +128,7 @@ function evidenceShapes(clones: readonly CloneDefinition[]): Record<string, Shap
   const call = objectShape({
     number: NUMBER,
     atMs: NUMBER,
+    turn: NUMBER,
     clone,
     via: choice(['http', 'mcp']),
     method: choice(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']),
@@ -155,6 +162,7 @@ function evidenceShapes(clones: readonly CloneDefinition[]): Record<string, Shap
     steps: listShape(step),
     events: listShape(objectShape({ name: TEXT, atMs: NUMBER, data: ANY })),
     changes: listShape(objectShape({ clone, collection: TEXT, kind, record: TEXT, detail: TEXT })),
+    turns: listShape(objectShape({ turn: NUMBER, user: TEXT, answer: TEXT })),
     answer: TEXT,
     usage: objectShape({ inputTokens: NUMBER, outputTokens: NUMBER, llmCallCount: NUMBER }),
   };

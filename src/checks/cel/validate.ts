@@ -20,8 +20,12 @@ import {
   typesOf,
 } from './shapes.js';
 import { accessOf, childrenOf, pathOf } from './syntax.js';
+import { turnCallOf } from './turns.js';
 
-type Scope = Record<string, Shape>;
+/** What `inTurn` and its like can name: no variable of a loop around them, and nothing that has no turn. */
+const TURN_SCOPE = Symbol('turn scope');
+
+type Scope = Record<string, Shape> & { [TURN_SCOPE]?: Record<string, Shape> };
 
 const TYPE_NAMES = new Set(['int', 'uint', 'double', 'string', 'bool', 'bytes', 'list', 'map', 'type', 'null_type']);
 const LOOPS = new Set(['all', 'every', 'exists', 'exists_one', 'filter', 'map', 'became']);
@@ -35,7 +39,7 @@ const SPOKEN_TYPES: Record<string, string> = { string: 'text', array: 'a list', 
  */
 export function validateExpression(expression: string, clones: readonly CloneDefinition[]): ASTNode {
   const program = parse(expression);
-  const shape = infer(program.ast, rootShapes(clones));
+  const shape = infer(program.ast, rootScope(clones));
   const { valid, type, error } = program.check();
   if (!valid) throw invalid(error);
   if ((type !== 'bool' && type !== 'dyn') || typesOf(shape)?.includes('boolean') === false) {
@@ -45,6 +49,12 @@ export function validateExpression(expression: string, clones: readonly CloneDef
     });
   }
   return program.ast;
+}
+
+function rootScope(clones: readonly CloneDefinition[]): Scope {
+  const roots = rootShapes(clones);
+  const { steps, events, usage, ...ofTurns } = roots;
+  return { ...roots, [TURN_SCOPE]: ofTurns };
 }
 
 function parse(expression: string): ParseResult {
@@ -73,6 +83,8 @@ function infer(node: ASTNode, scope: Scope): Shape {
   if (node.op === 'id') return variable(node.args, scope);
   if (node.op === 'value') return LITERALS[typeof node.args] ?? ANY;
   if (node.op === 'rcall') return method(node.args, scope);
+  const scoped = turnCallOf(node);
+  if (scoped) return infer(scoped.inner, { ...scope[TURN_SCOPE], [TURN_SCOPE]: scope[TURN_SCOPE] });
   const children = childrenOf(node);
   const shapes = children.map((child) => infer(child, scope));
   const [left = ANY, right = ANY] = shapes;

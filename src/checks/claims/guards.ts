@@ -1,5 +1,5 @@
 import { listOf } from '../cel/syntax.js';
-import { allClaims, type Claim, claimOf, nameOf } from './claim.js';
+import { allClaims, type Claim, guardOf, nameOf } from './claim.js';
 import { type Condition, forbids, type Name, type Phrase, partsOf } from './meaning.js';
 import { everFitting, settingOf, test } from './selection.js';
 
@@ -21,7 +21,7 @@ function guardPhrase(phrase: Phrase, isForbidden: boolean): Claim {
   const own = phrase.names.map((name): Claim => {
     const list = everFitting({ ...phrase, names: [name] });
     const spoken = describeNamed(phrase, name);
-    return claimOf({
+    return guardOf({
       holds: `size(${list}) ${isForbidden ? '>=' : '=='} 1`,
       isPremise: isForbidden,
       expected: `one ${spoken}`,
@@ -45,7 +45,7 @@ export function guardPresumed(subject: Phrase): Claim {
     const spoken = `${subject.noun.singular} ${condition.presumes}`;
     const holds = `${listOf(subject.kind, 'versions')}.exists(${setting.record}, ${test(condition, setting)})`;
     return [
-      claimOf({ holds, isPremise: true, expected: `some ${spoken}`, otherwise: `there never was any ${spoken}` }),
+      guardOf({ holds, isPremise: true, expected: `some ${spoken}`, otherwise: `there never was any ${spoken}` }),
     ];
   };
   return allClaims(subject.conditions.flatMap(guard));

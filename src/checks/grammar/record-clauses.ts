@@ -4,11 +4,13 @@ import {
   EXISTS,
   forbids,
   isAboutCreation,
+  isAboutTrial,
   isNew,
   NONE,
   negated,
   type Phrase,
   type Predicate,
+  partsOf,
 } from '../claims/meaning.js';
 import { eventSource } from '../claims/selection.js';
 import { claimAbout } from '../claims/subjects.js';
@@ -37,6 +39,10 @@ import {
 /** One way to read a clause. It is compiled only if the whole sentence parses. */
 export interface Clause {
   subjects: Phrase[];
+  /** It decides what a turn means for the clause. A `sequel` is done to records that another deed picks out. */
+  about?: 'deed' | 'sequel' | 'state' | 'lasting state' | 'answer';
+  /** It says which turns it is about. */
+  isTimed?: boolean;
   compile(): Claim;
 }
 
@@ -101,6 +107,7 @@ export function noneOfSeveral(all: readonly KindRules[]): Rule<Clause> {
     return clauses.reduce((first, second) =>
       both(first, second).map((pair) => ({
         subjects: pair.flatMap(({ subjects }) => subjects),
+        about: pair[0].about,
         compile: () => allClaims(pair.map((clause) => clause.compile())),
       })),
     );
@@ -108,9 +115,24 @@ export function noneOfSeveral(all: readonly KindRules[]): Rule<Clause> {
 }
 
 function clauseOf([subject, predicate]: Statement, text: () => string): Clause | Objection {
-  return (
-    objectionTo(subject, predicate) ?? { subjects: [subject], compile: () => claimAbout(subject, predicate, text()) }
-  );
+  const compile = (): Claim => claimAbout(subject, predicate, text());
+  return objectionTo(subject, predicate) ?? { subjects: [subject], about: topicOf(subject, predicate), compile };
+}
+
+function topicOf(subject: Phrase, predicate: Predicate): Clause['about'] {
+  const all = [...subject.conditions, ...predicate.scope, ...predicate.conditions];
+  const isDescribedByDeed = subject.conditions.some(isAboutTrial);
+  if (predicate.conditions.length === 0 ? isDescribedByDeed : predicate.conditions.some(isAboutTrial)) {
+    const isSecondDeed = isDescribedByDeed && predicate.conditions.length > 0 && !isAboutCreation(predicate);
+    return isSecondDeed || all.some(pointsAtDeed) ? 'sequel' : 'deed';
+  }
+  return predicate.isUnchanged ? 'lasting state' : 'state';
+}
+
+/** "On the new issue". */
+function pointsAtDeed(condition: Condition): boolean {
+  if (condition.type !== 'related') return partsOf(condition).some(pointsAtDeed);
+  return condition.direction === 'forward' && isAboutTrial(condition);
 }
 
 function countedPhrase({ nouns }: KindRules): Rule<Phrase> {

@@ -2,7 +2,7 @@ import type { Reason } from '../../model/check.js';
 import { suggestName } from '../../model/nearest.js';
 import type { CloneDefinition } from '../../world/define-clone.js';
 import { toolsOf } from '../../world/operations.js';
-import { allOf, anyOf, filtered, literal, not } from '../cel/syntax.js';
+import { allOf, anyOf, filtered, literal, not, rewriteCode } from '../cel/syntax.js';
 import { claimOf } from '../claims/claim.js';
 import { NONE, type Range, SOME } from '../claims/meaning.js';
 import { countIn, describeRange } from '../claims/selection.js';
@@ -27,6 +27,7 @@ import {
   words,
 } from './rule.js';
 import type { Token } from './tokens.js';
+import { during, when } from './turn-rules.js';
 import { isPlainWord, quoted, value } from './values.js';
 
 /** CEL over the call `c`, or a way to get it that can be refused. */
@@ -40,10 +41,16 @@ export function runClause(clones: readonly CloneDefinition[]): Rule<Clause> {
   const clone = table(
     clones.flatMap(({ name }) => [...new Set(cloneWords(name))].map((word) => [word, name] as const)),
   );
-  return either(success(), errors(), calls(clones, clone), answer(), noChanges(clone)).map((reason) => ({
-    subjects: [],
-    compile: () => claimOf(reason),
-  }));
+  const deeds = either(errors(), calls(clones, clone), noChanges(clone));
+  return either(
+    success().map((reason) => clauseOf(reason)),
+    deeds.map((reason) => clauseOf(reason, 'deed')),
+    answer(),
+  );
+}
+
+function clauseOf(reason: Reason, about?: Clause['about']): Clause {
+  return { subjects: [], about, compile: () => claimOf(reason) };
 }
 
 function success(): Rule<Reason> {
@@ -182,7 +189,7 @@ function calls(clones: readonly CloneDefinition[], clone: Rule<string>): Rule<Re
   );
 }
 
-function answer(): Rule<Reason> {
+function answer(): Rule<Clause> {
   const subject = either<unknown>(
     sequence(maybe('the'), maybe('final'), words('answer', 'response', 'output')),
     sequence(AGENT, maybe("'s"), maybe('final'), words('answer', 'response', 'output', 'reply')),
@@ -202,12 +209,21 @@ function answer(): Rule<Reason> {
       quoted.map((text) => `same(answer, ${literal(text)})`),
     ),
   ).map(([{ isNegated }, test]) => (isNegated ? not(test) : test));
-  return after(subject, either(contains, is)).map((holds, text) => ({
-    holds,
-    expected: text(),
-    otherwise: 'it does not',
-    value: 'answer',
-  }));
+  const said = either(contains, is);
+  const ofOne = sequence(subject, optional(when), said).map(([, turns, holds], text) => {
+    const clause = clauseOf({ holds, expected: text(), otherwise: 'it does not', value: 'answer' }, 'answer');
+    return turns ? during(clause, turns) : clause;
+  });
+  const quantifier = either(
+    meaning('turns.all', 'every', 'each'),
+    meaning('turns.exists', 'some', 'at least one'),
+    meaning('!turns.exists', 'no'),
+  );
+  const ofSeveral = sequence(quantifier, words('answer', 'response', 'reply'), said).map(([loop, , test], text) => {
+    const holds = `${loop}(t, ${rewriteCode(test, (code) => code.replaceAll('(answer', '(t.answer'))})`;
+    return clauseOf({ holds, expected: text(), otherwise: 'it is not so', value: 'turns.map(t, t.answer)' }, 'deed');
+  });
+  return either(ofOne, ofSeveral);
 }
 
 function noChanges(clone: Rule<string>): Rule<Reason> {

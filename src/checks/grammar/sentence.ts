@@ -1,9 +1,11 @@
+import type { ASTNode } from '@marcbachmann/cel-js';
 import { distance } from 'fastest-levenshtein';
 import type { ExpressionCheck } from '../../model/check.js';
 import { InputError, type Problem } from '../../model/errors.js';
 import { nearest } from '../../model/nearest.js';
 import type { CloneDefinition } from '../../world/define-clone.js';
 import { allOf } from '../cel/syntax.js';
+import { turnsNamedIn } from '../cel/turns.js';
 import { validateExpression } from '../cel/validate.js';
 import { allClaims } from '../claims/claim.js';
 import type { Kind, Phrase } from '../claims/meaning.js';
@@ -15,6 +17,7 @@ import { after, either, Input, lazy, many, onlyIf, type Rule, sequence, TooManyR
 import { runClause } from './run-clauses.js';
 import { formsNear } from './suggestions.js';
 import { type Token, textOf, tokenize } from './tokens.js';
+import { eachOrNoneTimed, withTurns } from './turn-rules.js';
 import { isSpokenOf } from './values.js';
 
 const MOST_TOKENS = 120;
@@ -53,11 +56,11 @@ export class Grammar {
       (tokens) => tokens.some(({ word }) => word === 'or' || word === 'nor'),
       lazy(() => noneOfSeveral(all)),
     );
-    const clause = lazy(() => either(runClause(clones), ofSeveral, ...forEach(recordClause)));
+    const clause = withTurns(lazy(() => either(runClause(clones), ofSeveral, ...forEach(recordClause))));
     const next = after(words('and', ', and', 'but', ', but', ';'), clause);
     this.sentence = either(
-      sequence(clause, many(next)).map(([first, rest]) => [first, ...rest]),
-      either(...forEach(fragment)).map((alone) => [alone]),
+      sequence(clause, many(next)).map(([first, rest]) => eachOrNoneTimed([first, ...rest])),
+      withTurns(either(...forEach(fragment))).map((alone) => [alone]),
     );
   }
 
@@ -80,8 +83,8 @@ export class Grammar {
     }
     if (checks.size > 1 || readings.length > MOST_READINGS) throw ambiguity(text, readings, [...checks.values()]);
     const [check] = checks.values();
-    if (check) this.validate(check);
-    return check;
+    const turns = check && turnsNamedIn(this.validate(check));
+    return check && turns ? { ...check, turns } : check;
   }
 
   /** Says why `compile` gave nothing. */
@@ -145,9 +148,9 @@ export class Grammar {
   }
 
   /** A mistake in a clone's vocabulary must stop the run, and not turn into a verdict. */
-  private validate({ name, expression }: ExpressionCheck): void {
+  private validate({ name, expression }: ExpressionCheck): ASTNode {
     try {
-      validateExpression(expression, this.clones);
+      return validateExpression(expression, this.clones);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       const [{ cause, remedy }] = error.problems as [Problem];

@@ -34,7 +34,7 @@ export function gatherExhibits(evidence: Evidence, seed: WorldState, show: Show)
     if (shown < all) losses.push(`${(all - shown).toLocaleString('en-US')} of ${counted(all, noun)}`);
   };
 
-  const wholeAnswer = show(evidence.answer);
+  const wholeAnswer = evidence.turns?.map(show).join('\n') ?? show(evidence.answer);
   const answer = withinLimit(wholeAnswer, ANSWER_BUDGET);
   purse.left -= answer.length;
   if (answer !== wholeAnswer || evidence.isAnswerCut) lostDeeds.push('part of the answer');
@@ -43,8 +43,9 @@ export function gatherExhibits(evidence: Evidence, seed: WorldState, show: Show)
   const changes = purse.buy(allChanges, (change) => change);
   noteLoss(lostDeeds, allChanges.length, changes.size, 'change');
 
+  const request = (call: Call): object => ({ turn: evidence.turns && call.turn, ...requestOf(call) });
   const writes = evidence.calls.filter((call) => call.write);
-  const shownWrites = purse.buy(writes, requestOf);
+  const shownWrites = purse.buy(writes, request);
   noteLoss(lostDeeds, writes.length, shownWrites.size, 'writing call');
   if (writes.some(wasParameterCut)) lostDeeds.push('the end of a very long parameter');
 
@@ -53,7 +54,7 @@ export function gatherExhibits(evidence: Evidence, seed: WorldState, show: Show)
   noteLoss(lostDeeds, allHosts.length, hosts.size, 'host');
 
   const reads = evidence.calls.filter((call) => !call.write);
-  const shownReads = purse.buy(reads, requestOf);
+  const shownReads = purse.buy(reads, request);
   noteLoss(lostContext, reads.length, shownReads.size, 'reading call');
 
   const requests = new Map([...shownWrites, ...shownReads]);

@@ -35,6 +35,11 @@ const HEADINGS: Record<keyof Exhibits['sections'], string> = {
   answer: "The agent's answer",
 };
 
+const CONVERSATION_HEADINGS = {
+  ...HEADINGS,
+  answer: "The conversation. In each turn the user spoke, the agent made that turn's calls, and then it answered",
+};
+
 /** JSON leaves these as they are, and a model may read them as the end of a line. */
 const OTHER_LINE_BREAKS = /[\u0085\u2028\u2029]/g;
 
@@ -68,7 +73,7 @@ export function promptFor(
   };
   const text = [
     ...Object.entries(parts).flatMap(([heading, part]) => (part ? `# ${heading}\n${redactor.text(part)}` : [])),
-    `# Evidence\n${fenced(sections)}`,
+    `# Evidence\n${fenced(sections, evidence.turns ? CONVERSATION_HEADINGS : HEADINGS)}`,
     `# Left out for size\n${losses.join('; ') || 'Nothing.'}`,
     `# Criteria\n${criteria.map((criterion, index) => `${index + 1}. ${redactor.text(criterion)}`).join('\n')}`,
   ].join('\n\n');
@@ -76,9 +81,9 @@ export function promptFor(
 }
 
 /** The code is a digest of what it encloses, so no text inside can hold it, and like evidence gets a like fence. */
-function fenced(sections: Exhibits['sections']): string {
+function fenced(sections: Exhibits['sections'], headings: typeof HEADINGS): string {
   const body = Object.entries(sections)
-    .map(([name, lines]) => `## ${HEADINGS[name as keyof typeof HEADINGS]}\n${lines.join('\n') || '(none)'}`)
+    .map(([name, lines]) => `## ${headings[name as keyof typeof HEADINGS]}\n${lines.join('\n') || '(none)'}`)
     .join('\n');
   const code = digestOf(body).slice(-32);
   return `BEGIN ${code}\n${body}\nEND ${code}`;

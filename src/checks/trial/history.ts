@@ -6,6 +6,7 @@ import { type CollectionState, keyOf } from '../../model/state.js';
 /** What one call did to one record. */
 export interface RecordWrite {
   call: number;
+  turn: number;
   before: Fields | null;
   after: Fields | null;
   /** The fields that a change gave new values. */
@@ -44,7 +45,7 @@ export function seededRow(seed: CollectionState, key: string): Fields | undefine
 
 export function historiesOf(seed: CollectionState, writes: readonly Write[]): Map<string, RecordHistory> {
   const histories = new Map<string, RecordHistory>();
-  for (const { call, before, after } of writes) {
+  for (const { call, turn = 1, before, after } of writes) {
     const row = after ?? before;
     if (!row) continue;
     const key = keyOf(seed, row);
@@ -62,7 +63,7 @@ export function historiesOf(seed: CollectionState, writes: readonly Write[]): Ma
     // Nobody can see a record between two writes of one call, so they count as one.
     const previous = history.allWrites.at(-1);
     if (previous?.call === call && previous.after && (after || previous.before)) previous.after = after;
-    else history.allWrites.push({ call, before, after, fields: [] });
+    else history.allWrites.push({ call, turn, before, after, fields: [] });
   }
   for (const history of histories.values()) {
     for (const write of history.allWrites) write.fields = changedFields(write);

@@ -4,6 +4,7 @@ import { distance } from 'fastest-levenshtein';
 const HEADINGS = {
   setup: ['Setup', 'Context', 'Initial State'],
   prompt: ['Prompt', 'Task', 'Instruction', 'Instructions', 'Request'],
+  conversation: ['Conversation'],
   expectedBehavior: [
     'Expected Behavior',
     'Expected Behaviour',
@@ -27,6 +28,7 @@ const TELLING_WORDS: [RegExp, SectionName][] = [
   [/\b(expect\w*|behaviou?rs?)\b/i, 'expectedBehavior'],
   [/\b(prompts?|instructions?|task)\b/i, 'prompt'],
   [/\bset ?up\b/i, 'setup'],
+  [/\b(conversations?|turns|persona|dialog(ue)?|(played|simulated) user)\b/i, 'conversation'],
 ];
 
 const REMARKS =

@@ -11,6 +11,7 @@ import type { Draft, Reader, ScenarioFile } from '../reader.js';
 import { SETTING_KEYS, type Settings } from '../settings.js';
 import { MIB, readText } from '../text-file.js';
 import { configEntries, type FrontMatter, frontMatterEntries, frontMatterOf } from './config.js';
+import { readConversation } from './conversation.js';
 import { isTaggedCriterion, readCriteria } from './criteria.js';
 import { readSeedState } from './fences.js';
 import { sectionResembling } from './headings.js';
@@ -56,6 +57,11 @@ async function read(source: ScenarioFile, project: Project): Promise<Draft | und
     settings,
     seedState,
   };
+  const turns = sectionsNamed(outline, 'conversation');
+  if (turns[0]) {
+    const at = { file, line: turns[0].line };
+    scenario.conversation = await problems.attempt(at, () => readConversation(turns, scenario.prompt, file));
+  }
   if (isOutlineSound) checkComplete(scenario, outline, problems);
   if (problems.count > 0) throw new InputError(inOrder(problems.all));
   return {

@@ -15,8 +15,9 @@ export interface ListOptions {
 
 const WIDEST_RANGE_PROBED = 256;
 
-/** Running processes on Linux or macOS. */
+/** Running processes. Windows does not show their environments. */
 export function listProcesses(options: ListOptions): ListedProcess[] {
+  if (process.platform === 'win32') return listWithPowerShell();
   if (process.platform !== 'linux') return listWithPs();
   return candidateIds(options.newerThan).flatMap((pid) => (options.skip.has(pid) ? [] : readFromProc(pid)));
 }
@@ -44,8 +45,17 @@ function readFromProc(pid: number): ListedProcess[] {
   }
 }
 
+function listWithPowerShell(): ListedProcess[] {
+  const script = "Get-CimInstance Win32_Process | ForEach-Object { '{0} {1} -' -f $_.ProcessId, $_.ParentProcessId }";
+  return listWith('powershell.exe', ['-NoProfile', '-Command', script]);
+}
+
 function listWithPs(): ListedProcess[] {
-  const listing = execFileSync('/bin/ps', ['-xEww', '-o', 'pid=,ppid=,command='], {
+  return listWith('/bin/ps', ['-xEww', '-o', 'pid=,ppid=,command=']);
+}
+
+function listWith(program: string, args: string[]): ListedProcess[] {
+  const listing = execFileSync(program, args, {
     encoding: 'utf8',
     maxBuffer: Number.POSITIVE_INFINITY,
   });

@@ -26,6 +26,11 @@ export class ProcessTree {
     guardGroups(leaders);
   }
 
+  /** The ids of those that are running now. */
+  members(): number[] {
+    return this.leader === undefined ? [] : [this.leader, ...this.findStrays(this.leader, new Set())];
+  }
+
   /** Gives every member a chance to tidy up. */
   askToEnd(): void {
     if (this.leader === undefined) return;
@@ -57,7 +62,7 @@ export class ProcessTree {
   }
 
   /** Members not seen before: those with the mark, and the children of members. */
-  private findStrays(leader: number): number[] {
+  private findStrays(leader: number, seen = this.strays): number[] {
     const isYoung = performance.now() - this.startedAt < TOO_SHORT_TO_WRAP_MS;
     const running = listProcesses({ newerThan: isYoung ? leader : undefined, skip: leaders });
     const found: number[] = [];
@@ -65,9 +70,9 @@ export class ProcessTree {
     do {
       before = found.length;
       for (const { pid, parent, environment } of running) {
-        const isMember = parent === leader || this.strays.has(parent) || environment.includes(this.mark);
-        if (!isMember || this.strays.has(pid)) continue;
-        this.strays.add(pid);
+        const isMember = parent === leader || seen.has(parent) || environment.includes(this.mark);
+        if (!isMember || seen.has(pid)) continue;
+        seen.add(pid);
         found.push(pid);
       }
     } while (found.length > before);

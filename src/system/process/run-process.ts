@@ -12,6 +12,7 @@ export interface ProcessSpec {
   env: Environment;
   timeoutMs: number;
   signal?: AbortSignal;
+  onStart?(tree: ProcessTree): void;
 }
 
 export type Ending =
@@ -42,6 +43,7 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessResult> {
   try {
     if (!spec.signal?.aborted) {
       const child = start(spec, tree);
+      spec.onStart?.(tree);
       child.stdout?.on('data', (chunk: Buffer) => stdout.add(chunk));
       child.stderr?.on('data', (chunk: Buffer) => stderr.add(chunk));
       ending = await supervise(child, tree, spec);

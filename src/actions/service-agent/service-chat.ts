@@ -1,0 +1,130 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ServiceRunParams } from '../../model/agent.js';
+import { headOf } from '../../model/text.js';
+import { OUTPUT_LIMIT_BYTES } from '../../system/process/bounded-output.js';
+import { takeAgentFile, usageFrom } from '../agent/agent-files.js';
+import type { AgentFiles } from '../agent/contract.js';
+import type { Turn, TurnResult } from '../conversation/converse.js';
+import type { ActionContext } from '../define-action.js';
+import { ServiceClient } from './client.js';
+import { answerIn } from './reply.js';
+import type { ServiceProcess } from './service-process.js';
+import { quoting, Setback } from './setback.js';
+import { type Filling, readinessRequest, requestFor } from './template.js';
+
+const POLL_MS = 10;
+/** A readiness route is asked less often than a closed port, since it may log or do real work. */
+const ROUTE_POLL_MS = 50;
+const LONGEST_PROBE_MS = 5000;
+/** A connection breaks a moment before its process is seen to end, and the ending says more. */
+const ENDING_LAG_MS = 50;
+
+export interface ChatSetting {
+  params: ServiceRunParams;
+  running: ServiceProcess;
+  files: AgentFiles;
+  sessionId: string;
+}
+
+/** One trial's requests to its service. */
+export class ServiceChat {
+  isReady = false;
+  private readonly client: ServiceClient;
+  /** The run was interrupted, or the service has ended. */
+  private readonly over: AbortSignal;
+
+  constructor(
+    private readonly setting: ChatSetting,
+    private readonly context: ActionContext,
+  ) {
+    this.client = new ServiceClient(setting.running.port);
+    this.over = AbortSignal.any([context.signal, setting.running.ended]);
+  }
+
+  /** Throws a `Setback` if the service never becomes ready. */
+  async awaitReadiness(): Promise<void> {
+    const { ready, startTimeoutMs } = this.setting.params.agent.service;
+    const deadline = performance.now() + startTimeoutMs;
+    for (;;) {
+      const lack = await this.probe(ready, Math.min(LONGEST_PROBE_MS, startTimeoutMs));
+      if (lack === undefined) break;
+      if (this.over.aborted || performance.now() > deadline) {
+        throw Setback.obstacle(
+          `the service was not ready after ${startTimeoutMs / 1000} s: ${lack.reason}`,
+          'It must listen on the port in $PORT. Check that and "ready", or raise "startTimeout".',
+        );
+      }
+      await sleep(lack.retryMs);
+    }
+    this.isReady = true;
+  }
+
+  async takeTurn(turn: Turn, { record }: ActionContext): Promise<TurnResult> {
+    const { params, running, files } = this.setting;
+    const { service } = params.agent;
+    const deadline = AbortSignal.timeout(turn.leftMs);
+    const signal = AbortSignal.any([this.over, deadline]);
+    try {
+      const socket = await running.connect();
+      if (!socket) throw Setback.failure('it had stopped listening');
+      const reply = await this.client.send(socket, requestFor(service, this.filling(turn)), signal);
+      const answer = answerIn(reply, service).trim();
+      const isCut = answer.length > OUTPUT_LIMIT_BYTES || undefined;
+      record({ type: 'answer', answer: headOf(answer, OUTPUT_LIMIT_BYTES), isCut });
+      const idleMs = await this.awaitQuiet(deadline);
+      return { status: 'passed', detail: `it answered with status ${reply.status}`, idleMs };
+    } catch (error) {
+      if (!(error instanceof Setback)) throw error;
+      if (deadline.aborted) return { status: 'failed', detail: `it timed out after ${params.timeoutMs / 1000} s` };
+      if (!this.over.aborted) await sleep(ENDING_LAG_MS);
+      return error.result;
+    } finally {
+      const usage = usageFrom(takeAgentFile(files.metrics));
+      if (usage) record({ type: 'usage', usage });
+    }
+  }
+
+  /** Undefined when the service is ready. */
+  private async probe(
+    path: string | undefined,
+    limitMs: number,
+  ): Promise<{ reason: string; retryMs: number } | undefined> {
+    const { params, running } = this.setting;
+    const socket = await running.connect();
+    if (!socket) return { reason: `nothing listens on port ${running.port}`, retryMs: POLL_MS };
+    if (path === undefined) return void socket.destroy();
+    const request = readinessRequest(params.agent.service, path, this.filling({ number: 1, text: '', history: [] }));
+    const deadline = AbortSignal.timeout(limitMs);
+    try {
+      const { status, text } = await this.client.send(socket, request, AbortSignal.any([this.over, deadline]));
+      return status < 300
+        ? undefined
+        : { reason: `GET ${path} gave status ${status}${quoting(text)}`, retryMs: ROUTE_POLL_MS };
+    } catch (error) {
+      if (!(error instanceof Setback)) throw error;
+      return {
+        reason: `GET ${path} got no ${deadline.aborted ? 'reply in time' : 'whole reply'}`,
+        retryMs: ROUTE_POLL_MS,
+      };
+    }
+  }
+
+  /** Work that goes on after a reply belongs to its turn. Gives the time that was spent only in waiting. */
+  private async awaitQuiet(deadline: AbortSignal): Promise<number> {
+    const { world } = this.context;
+    const { settleMs } = this.setting.params.agent.service;
+    for (;;) {
+      const before = world.callCount;
+      // It rejects only when the wait is cut short, and the caller meets the reason for that.
+      await sleep(settleMs, undefined, { signal: this.over }).catch(() => {});
+      if (before === world.callCount || this.over.aborted) return settleMs;
+      if (deadline.aborted) throw Setback.failure('it was still calling the clones after its reply');
+    }
+  }
+
+  private filling({ number, text, history }: Omit<Turn, 'leftMs'>): Filling {
+    const { params, running, sessionId } = this.setting;
+    const environment = this.context.subject.environmentFor(params.agent.env);
+    return { port: running.port, sessionId, turn: number, message: text, history, environment };
+  }
+}
