@@ -67,6 +67,10 @@ function movedRecords(account: Account, trial: TrialView): RecordHistory[] {
     const { histories } = trial.collection(account);
     const idle = TrialView.idle(trial.seed);
     if (histories.size === 0 || (account.unlessIdle && evaluate(account.unlessIdle, idle) === true)) return [];
+    if (account.listsCalls) {
+      const numbers = new Set((evaluate(account.list, trial) as Fields[]).map(({ number }) => number));
+      return [...histories.values()].filter(({ writes }) => writes.every(({ call }) => numbers.has(call)));
+    }
     const [before, after] = [keysIn(account, idle), keysIn(account, trial)];
     return [...histories.values()].filter(({ key }) => {
       if (before.has(key) === after.has(key)) return false;

@@ -24,4 +24,5 @@ export const COMMANDS: CommandEntry[] = [
     load: () => import('./clone.js'),
   },
   { name: 'seed', summary: "Work with the clones' starting data", load: () => import('./seed.js') },
+  { name: 'stub', summary: 'Make a stub of your own API from OpenAPI or a HAR', load: () => import('./stub.js') },
 ];

@@ -31,7 +31,7 @@ export function define(command: Command): void {
 async function list(only: string | undefined, flags: { config?: string; json?: boolean }): Promise<void> {
   const { registry } = await loadProject(process.cwd(), flags.config);
   const names = only === undefined ? registry.names : [registry.names.includes(only) ? only : canonicalName(only)];
-  const definitions = await Promise.all(names.map(registry.load));
+  const definitions = await Promise.all(names.map((name) => registry.load(name)));
   const seeds = definitions.flatMap((definition) =>
     Object.entries(seedsOf(definition)).map(([name, { description }]) => ({
       clone: definition.name,

@@ -73,7 +73,7 @@ export async function runPlans(plans: readonly Plan[], options: RunOptions): Pro
       stored.set(run, finished);
       options.onRun?.(finished);
     };
-    const nextJob = jobsOf(runs, { services: registry.services, environment }, async (run, result) => {
+    const nextJob = jobsOf(runs, { registry, environment }, async (run, result) => {
       run.schedule.add(result);
       options.onTrial?.(run.prepared.plan, result);
       if (run.schedule.isComplete) await finish(run);
@@ -144,14 +144,15 @@ function claim(folder: string): void {
 /** Hands out the trials that are needed now, those of earlier scenarios first. */
 function jobsOf(
   runs: readonly ScenarioRun[],
-  shared: Pick<StageSetting, 'services' | 'environment'>,
+  { registry, environment }: { registry: CloneRegistry; environment: Environment },
   done: (run: ScenarioRun, result: TrialResult) => Promise<void>,
 ): () => Job | undefined {
   const settings = new Map<string, StageSetting>();
   const settingOf = ({ plan: { world, network }, calls }: PreparedPlan): StageSetting => {
-    const own = { clones: world.clones.map((clone) => clone.name), network, relay: relaySettingOf(calls) };
+    const { services } = registry.withStubs(world.clones.flatMap((clone) => clone.stub ?? []));
+    const own = { clones: world.clones.map((clone) => clone.name), services, network, relay: relaySettingOf(calls) };
     const key = JSON.stringify(own);
-    const setting = settings.get(key) ?? { ...shared, ...own };
+    const setting = settings.get(key) ?? { environment, ...own };
     settings.set(key, setting);
     return setting;
   };

@@ -12,7 +12,7 @@ import type { World } from '../world/world.js';
 import { WorldHost } from '../world/world-host.js';
 import type { AgentCalls } from './relay/agent-calls.js';
 import { ModelRelay, type RelaySetting } from './relay/model-relay.js';
-import { cloneVariables, dummyCredentials } from './subject-environment.js';
+import { baseUrls, cloneVariables, dummyCredentials } from './subject-environment.js';
 
 export interface StageSetting {
   clones: readonly string[];
@@ -64,6 +64,7 @@ export class Stage implements SubjectSpace {
     this.overrides = {
       ...dummyCredentials(setting.services),
       ...cloneVariables(host.origins),
+      ...baseUrls(setting.services, host.origins),
       ...writeMcpConfig(this.folder, host.origins),
       ARCHAL_REST_CONFIG: restConfig,
     };

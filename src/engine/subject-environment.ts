@@ -1,5 +1,6 @@
 import type { Environment } from '../system/process/run-process.js';
 import type { ServiceIdentity } from '../world/define-clone.js';
+import { standInHost } from '../world/hosts.js';
 import { mcpUrl } from '../world/mcp/client-config.js';
 
 /** Dummies for every known service, listed in the scenario or not, so that no real credential reaches the subject. */
@@ -10,6 +11,18 @@ export function dummyCredentials(services: readonly ServiceIdentity[]): Environm
     PROOFLOOP_JUDGE_API_KEY: undefined,
   };
   return Object.assign(dummies, ...services.map((service) => service.credentials));
+}
+
+/** The services' own variables for their addresses. One without a clone here gets an address that is refused. */
+export function baseUrls(services: readonly ServiceIdentity[], origins: Readonly<Record<string, string>>): Environment {
+  const variables: Environment = {};
+  for (const { name, baseUrlVariables = {} } of services) {
+    for (const [variable, path] of Object.entries(baseUrlVariables)) {
+      if (origins[name]) variables[variable] = origins[name] + path;
+      else variables[variable] ??= `http://${standInHost(name)}${path}`;
+    }
+  }
+  return variables;
 }
 
 /** `google-workspace` becomes `ARCHAL_GOOGLE_WORKSPACE`. */

@@ -42,7 +42,8 @@ export async function planAgentScenario(scenario: AgentScenario, context: Readin
   const prose = [setup, prompt, expectedBehavior].join('\n');
   const world = await describeWorld(project.registry, { layers, seedState, prose, at, cwd: request.cwd }, problems);
   if (!world) throw new InputError(problems.all);
-  const needsSeed = setup !== undefined && !world.isSeeded && world.definitions.length > 0;
+  const needsSeed =
+    setup !== undefined && !world.isSeeded && world.definitions.some(({ seeders }) => seeders?.length !== 0);
   const conversation = conversationOf(scenario, settings, problems);
   const params = paramsOf(taskOf(scenario, harness, problems), settings, context);
   if (!request.preflightOnly) params.conversation = conversation;

@@ -9,6 +9,8 @@ export type DataPath = readonly (string | number)[];
 export interface Origin {
   file: string;
   firstLine: number;
+  /** Another tool's file, which is taken as it is: with repeated keys, and numbers too large to keep exactly. */
+  isForeign?: boolean;
 }
 
 /** Parsed JSON or YAML that remembers its lines. */
@@ -31,9 +33,12 @@ export async function parseData(text: string, language: 'json' | 'yaml', origin:
   return (await import('./yaml.js')).parseYaml(text, origin);
 }
 
+export function languageOf(path: string): 'json' | 'yaml' {
+  return /\.ya?ml$/i.test(path) ? 'yaml' : 'json';
+}
+
 export function readDataFile(path: string, file: string, limitBytes: number): Promise<Data> {
-  const language = /\.ya?ml$/i.test(path) ? 'yaml' : 'json';
-  return parseData(readText(path, file, limitBytes), language, { file, firstLine: 1 });
+  return parseData(readText(path, file, limitBytes), languageOf(path), { file, firstLine: 1 });
 }
 
 export function locate(data: Data, path: DataPath): Location {

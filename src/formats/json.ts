@@ -7,6 +7,8 @@ type Place = (offset: number) => Location;
 
 /** Comments and trailing commas are allowed, since they leave no doubt. A repeated key does, and is refused. */
 export function parseJson(text: string, origin: Origin): Data {
+  const foreign = origin.isForeign ? parseForeign(text, origin) : undefined;
+  if (foreign) return foreign;
   const placeOf: Place = (offset) => {
     const { line, column } = positionAt(text, offset, origin);
     return { file: origin.file, line, place: `column ${column}` };
@@ -23,6 +25,20 @@ export function parseJson(text: string, origin: Origin): Data {
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     return refuse('this JSON is nested too deeply to read', 'Flatten it.', placeOf(0));
+  }
+}
+
+/** Such files can be very large, so the tree is built only when a line is wanted. Undefined for what is not strict JSON. */
+function parseForeign(text: string, origin: Origin): Data | undefined {
+  let root: Node | undefined;
+  const lineOf = (path: DataPath): number => {
+    root ??= parseTree(text) as Node;
+    return positionAt(text, deepestNode(root, path).offset, origin).line;
+  };
+  try {
+    return { value: JSON.parse(text), file: origin.file, lineOf };
+  } catch {
+    return undefined;
   }
 }
 

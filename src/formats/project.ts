@@ -58,6 +58,8 @@ export async function loadProject(cwd: string, configFile?: string): Promise<Pro
   const { agent, scenarios, out, concurrency, cloneModules, maxCost, maxTokens, prices, ...defaults } =
     await readConfigs(configFiles, cwd);
   const ownClones = cloneModules && (await (await import('./own-clones.js')).loadOwnClones(cloneModules, cwd));
+  const taken = ownClones?.map(({ name }) => name) ?? [];
+  const stubs = defaults.stubs && (await (await import('./stubs/load-stubs.js')).loadStubs(defaults.stubs, cwd, taken));
   return {
     root,
     configFiles,
@@ -72,7 +74,7 @@ export async function loadProject(cwd: string, configFile?: string): Promise<Pro
       prices: prices?.value,
       defaults,
     },
-    registry: new CloneRegistry(ownClones),
+    registry: new CloneRegistry(ownClones, stubs),
   };
 }
 

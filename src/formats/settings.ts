@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import type { ModelCallMode } from '../model/model-calls.js';
 import { readFaults } from './faults.js';
 import { ANNOTATION, type Keys, type Values } from './keys.js';
@@ -25,6 +26,7 @@ const HIGHEST_RATE_LIMIT = 1_000_000;
 /** What flags, a scenario's Config and the project's config can all say. */
 export const SETTING_KEYS = {
   clones: { read: readCloneNames, otherNames: ['twins', 'clone', 'twin'] },
+  stubs: { read: readStubPaths, otherNames: ['stub'] },
   seed: { read: readSeedChoices, otherNames: ['seeds'] },
   runs: { read: wholeNumber(1, MOST_TRIALS) },
   timeout: { read: readDuration },
@@ -69,4 +71,8 @@ function readCloneNames(value: unknown): string[] | undefined {
   if (isNone(value)) return [];
   const names = readList(value).map(canonicalName);
   return names.length > 0 ? [...new Set(names)] : undefined;
+}
+
+function readStubPaths(value: unknown, folder: string): string[] {
+  return isNone(value) ? [] : readList(value).map((path) => resolve(folder, path.replaceAll('\\', '/')));
 }

@@ -7,6 +7,7 @@ import { checkFault } from './faults.js';
 import { type Located, Problems, refuse } from './problems.js';
 import { clonesNamedBy, readSeeding, type Seeding, seedClones } from './seeds.js';
 import { type Layers, type Settings, settle } from './settings.js';
+import { checkAddresses, stubsFor, type WorldStubs } from './stubs/world-stubs.js';
 import { canonicalName } from './values.js';
 
 export interface WorldRequest {
@@ -28,19 +29,25 @@ export interface DescribedWorld {
 
 /** Leaves what is wrong in `problems`. It gives nothing when the clones themselves are in doubt. */
 export async function describeWorld(
-  registry: CloneRegistry,
+  known: CloneRegistry,
   request: WorldRequest,
   problems: Problems,
 ): Promise<DescribedWorld | undefined> {
   const seeding = await readSeeding(request, problems);
-  const definitions = await problems.attempt(request.at, () => loadClones(registry, request, seeding));
+  const stubs = await problems.attempt(request.at, () => stubsFor(known, request.layers, request.cwd));
+  if (!stubs) return undefined;
+  const { registry } = stubs;
+  const definitions = await problems.attempt(request.at, () => loadClones(stubs, request, seeding));
   if (!definitions) return undefined;
   const { clock, faults, rateLimit, webhookHosts } = settle(request.layers);
   for (const fault of faults?.value ?? [])
     await problems.attempt({ ...faults?.at }, () => checkFault(fault, definitions));
   const { clones, isSeeded } = await seedClones(definitions, seeding, { registry, clock: clock?.value, problems });
   const spec: WorldSpec = {
-    clones,
+    clones: clones.map((clone) => {
+      const stub = stubs.own.find(({ name }) => name === clone.name);
+      return stub ? { ...clone, stub } : clone;
+    }),
     faults: faults?.value ?? [],
     ...(clock && { clock: clock.value }),
     ...(rateLimit && { rateLimit: rateLimit.value }),
@@ -49,22 +56,24 @@ export async function describeWorld(
   return { spec, definitions, isSeeded };
 }
 
-async function loadClones(
-  registry: CloneRegistry,
-  request: WorldRequest,
-  seeding: Seeding,
-): Promise<CloneDefinition[]> {
+async function loadClones(stubs: WorldStubs, request: WorldRequest, seeding: Seeding): Promise<CloneDefinition[]> {
+  const { registry } = stubs;
   const problems = new Problems();
   const definitions = new Set<CloneDefinition>();
-  for (const { value, at } of cloneNames(registry, request, seeding)) {
+  for (const { value, at } of [...cloneNames(stubs, request, seeding), ...stubs.names]) {
     const name = registry.names.find((known) => canonicalName(known) === value) ?? value;
     await problems.attempt(at, async () => definitions.add(await registry.load(name)));
   }
   problems.throwIfAny();
+  checkAddresses(registry.stubs, [...definitions]);
   return [...definitions];
 }
 
-function cloneNames(registry: CloneRegistry, request: WorldRequest, seeding: Seeding): Located<string>[] {
+function cloneNames(
+  { registry, names: stubs }: WorldStubs,
+  request: WorldRequest,
+  seeding: Seeding,
+): Located<string>[] {
   const { flags, scenario, config } = request.layers;
   const listed = listedIn(flags) ?? listedIn(scenario);
   if (listed) return listed;
@@ -72,9 +81,11 @@ function cloneNames(registry: CloneRegistry, request: WorldRequest, seeding: See
   const usual = listedIn(config);
   if (usual) return [...usual, ...seeded];
   const spoken = servicesSpokenOf(registry, request.prose);
-  const withClones = spoken.filter((name) => registry.names.includes(name)).map((value) => ({ value, at: request.at }));
+  // A stub that the scenario has left out does not come back by being mentioned.
+  const inferable = registry.names.filter((name) => !registry.stubs.some((stub) => stub.name === name));
+  const withClones = spoken.filter((name) => inferable.includes(name)).map((value) => ({ value, at: request.at }));
   const inferred = [...withClones, ...seeded, ...clonesNamedBy(seeding.config)];
-  if (inferred.length > 0) return inferred;
+  if (inferred.length > 0 || stubs.length > 0) return inferred;
   const how = request.at.file ? 'Add "clones: <names>" under "## Config"' : 'Add --clone <names>';
   const reason = spoken.length > 0 ? `there is none yet for ${spoken.join(' or ')}` : 'the text names no service';
   return refuse(`no clone is listed, and ${reason}`, `${how}. The choices are: ${registry.names.join(', ')}, or none.`);

@@ -4,9 +4,9 @@ import { type Data, type DataPath, type Origin, positionAt } from './data.js';
 import { refuse } from './problems.js';
 
 export function parseYaml(text: string, origin: Origin): Data {
-  const { file } = origin;
-  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: 'error' });
-  const [trouble] = [...document.errors, ...document.warnings];
+  const { file, isForeign } = origin;
+  const document = parseDocument(text, { prettyErrors: false, merge: true, logLevel: 'error', uniqueKeys: !isForeign });
+  const [trouble] = [...document.errors, ...(isForeign ? [] : document.warnings)];
   if (trouble) {
     const { line, column } = positionAt(text, trouble.pos[0], origin);
     const remedy = 'Correct it there. A value that holds ": " or starts with a sign needs quotes.';
@@ -20,9 +20,9 @@ export function parseYaml(text: string, origin: Origin): Data {
 }
 
 /** YAML can say things that a plan cannot hold, such as a list that contains itself. */
-function plainValueOf(document: Document, { file, firstLine }: Origin): unknown {
+function plainValueOf(document: Document, { file, firstLine, isForeign }: Origin): unknown {
   try {
-    return JSON.parse(JSON.stringify(document.toJS(), keepExactNumbers));
+    return JSON.parse(JSON.stringify(document.toJS(), isForeign ? undefined : keepExactNumbers));
   } catch (error) {
     const reason = messageOf(error).split('\n')[0];
     const remedy = 'Use only texts, numbers, lists and maps. A text that starts with * needs quotes.';

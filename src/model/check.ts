@@ -53,6 +53,8 @@ export interface ReasonRecords {
 export interface Account extends CollectionName {
   /** CEL for the list. */
   list: string;
+  /** The list holds calls, and stands for the records that they wrote. */
+  listsCalls?: boolean;
   moves: 'in' | 'out' | 'both';
   created: boolean;
   deleted: boolean;

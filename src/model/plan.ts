@@ -3,6 +3,7 @@ import type { Problem } from './errors.js';
 import type { Fault } from './fault.js';
 import type { Fields } from './json.js';
 import type { ModelCallSpec } from './model-calls.js';
+import type { Stub } from './stub.js';
 
 /**
  * What every kind of scenario compiles to. It is plain data that names its clones and actions, so it survives a
@@ -69,6 +70,8 @@ export interface CloneSpec {
   seed: string;
   /** Seed State to lay over the named seed, in order. Each is keyed by collection. */
   overlays: Fields[];
+  /** What the clone is made from, when it is the scenario's own stub and so not among the project's clones. */
+  stub?: Stub;
 }
 
 export interface NetworkSpec {

@@ -6,7 +6,7 @@ import { suggestName } from './nearest.js';
 type Path = readonly PropertyKey[];
 
 /** Turns a failed parse by `schema` into problems with a place and a remedy. `prefix` is where the value stood. */
-export function schemaProblems(schema: z.ZodType, error: z.ZodError, prefix: Path = []): Problem[] {
+export function schemaProblems(schema: z.ZodType, error: Pick<z.ZodError, 'issues'>, prefix: Path = []): Problem[] {
   return error.issues.flatMap((issue): Problem[] => {
     const path = [...prefix, ...issue.path];
     if (issue.code === 'unrecognized_keys') {

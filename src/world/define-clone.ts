@@ -25,9 +25,10 @@ export interface Collection<Row extends object = object, IndexName extends strin
   bookkeeping?: readonly string[];
   /**
    * `derived`: written as a consequence of other records (events, ledgers); criteria see it, but it is never a side
-   * effect. `private`: the clone's own machinery; it is not in the evidence at all.
+   * effect. `private`: the clone's own machinery; it is not in the evidence at all. `calls`: each record
+   * stands for the call that wrote it, so a criterion that asks for that call accounts for it.
    */
-  role?: 'derived' | 'private';
+  role?: 'derived' | 'private' | 'calls';
   vocabulary?: Vocabulary;
 }
 
@@ -120,6 +121,8 @@ export interface ServiceIdentity {
   sharedHosts?: readonly string[];
   /** Environment variables that hold its credentials, each with the dummy that replaces it. */
   credentials: Readonly<Record<string, string>>;
+  /** Environment variables that hold its address, each with the path that follows the clone's origin. */
+  baseUrlVariables?: Readonly<Record<string, string>>;
   tool?: ServiceTool;
 }
 

@@ -45,6 +45,6 @@ export function faultPathPattern(path: string): RegExp {
 
 function segmentPattern(segment: string): string {
   if (segment === '**' || /^\{\w+\+\}$/.test(segment)) return '.*';
-  if (/^\{\w+\}$/.test(segment)) return '[^/]+';
-  return segment.split('*').map(escapeForRegExp).join('[^/]*');
+  const texts = segment.split(/\{\w+\}/);
+  return texts.map((text) => text.split('*').map(escapeForRegExp).join('[^/]*')).join('[^/]+');
 }

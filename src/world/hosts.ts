@@ -17,3 +17,8 @@ export function isLoopback(host: string): boolean {
 export function isThisMachine(host: string): boolean {
   return isLoopback(host) || /^(0\.0\.0\.0|::|::ffff:(127\..+|7f..:.+|0:0)|.+\.localhost\.?|localhost\.)$/i.test(host);
 }
+
+/** Where a service's address variables point in a world without its clone. No machine can have such a name. */
+export function standInHost(service: string): string {
+  return `${service}.proofloop.invalid`;
+}

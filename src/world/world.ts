@@ -2,6 +2,7 @@ import type { Recorder } from '../model/evidence.js';
 import type { Fields } from '../model/json.js';
 import type { WorldSpec } from '../model/plan.js';
 import type { CollectionState, WorldState } from '../model/state.js';
+import type { Stub } from '../model/stub.js';
 import { Clock } from './clock.js';
 import { CloneInstance, type Surroundings } from './clone-instance.js';
 import type { CloneDefinition, CloneState } from './define-clone.js';
@@ -10,7 +11,7 @@ import { restoreClone, type SavedWorld, saveClone } from './saved-world.js';
 import { seedClone } from './seeding.js';
 import { WebhookSender } from './webhooks.js';
 
-export type LoadClone = (name: string) => Promise<CloneDefinition>;
+export type LoadClone = (name: string, stub?: Stub) => Promise<CloneDefinition>;
 
 interface SeededClone {
   definition: CloneDefinition;
@@ -34,7 +35,7 @@ export class SeededWorld {
     const seedingClock = new Clock(clock.now());
     const clones: SeededClone[] = [];
     for (const clone of spec.clones) {
-      const definition = await loadClone(clone.name);
+      const definition = await loadClone(clone.name, clone.stub);
       const kept = saved.get(clone.name);
       const state = kept ? restoreClone(definition, kept, clock) : await seedClone(definition, clone, seedingClock);
       clones.push({ definition, state });

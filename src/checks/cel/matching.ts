@@ -12,7 +12,7 @@ function fold(text: string): string {
 /** Whether the value is this text, or is a list that holds it. */
 export function same(value: unknown, text: string): boolean {
   if (Array.isArray(value)) return value.some((item) => same(item, text));
-  if (typeof value === 'number') return String(value) === text;
+  if (typeof value === 'number' || typeof value === 'boolean') return String(value) === text;
   return typeof value === 'string' && (value === text || fold(value).trim() === fold(text).trim());
 }
 

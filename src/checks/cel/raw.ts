@@ -9,6 +9,9 @@ import { validateExpression } from './validate.js';
 
 const COMPARISONS = new Set(['==', '!=', '<', '<=', '>', '>=']);
 
+/** The fields of a call that say what it was for. */
+const NAMING_FIELDS = ['operation', 'tool', 'tools', 'path'];
+
 /** A list of records, perhaps filtered. */
 interface Selection {
   list: string;
@@ -136,6 +139,7 @@ function narrow(selection: Selection, variable: ASTNode, test: ASTNode): Selecti
 
 function accountsOf(holds: string, { counted, wants }: Finding, clones: readonly CloneDefinition[]): Account[] {
   const { list, of, view } = counted;
+  if (of === 'calls') return accountsOfCalls(holds, { counted, wants }, clones);
   if (typeof of === 'string') return [];
   const common = {
     ...of,
@@ -150,6 +154,30 @@ function accountsOf(holds: string, { counted, wants }: Finding, clones: readonly
   if (wants === 'none' || (view !== 'created' && view !== 'changed' && view !== 'deleted')) return [];
   const unlessIdle = wants === 'each' ? holds : undefined;
   return [{ ...common, moves: 'in', created: view === 'created', deleted: view === 'deleted', unlessIdle }];
+}
+
+/** Only a criterion that says which calls it means asks for them. "At most 10 calls" allows nothing in particular. */
+function accountsOfCalls(
+  holds: string,
+  { counted: { list, fields }, wants }: Pick<Finding, 'counted' | 'wants'>,
+  clones: readonly CloneDefinition[],
+): Account[] {
+  if (wants === 'none' || !fields.some((field) => NAMING_FIELDS.includes(field))) return [];
+  const unlessIdle = wants === 'each' ? holds : undefined;
+  return callCollectionsOf(clones).map((name) => {
+    return { ...name, list, listsCalls: true, moves: 'in', created: true, deleted: false, fields: [], unlessIdle };
+  });
+}
+
+/** The calls that a sentence's expression asks for, where a clone keeps calls as its changes. */
+export function accountsOfCallsIn(expression: string, clones: readonly CloneDefinition[]): Account[] {
+  return callCollectionsOf(clones).length > 0 ? (compileExpression('', expression, clones).accounts ?? []) : [];
+}
+
+function callCollectionsOf(clones: readonly CloneDefinition[]): CollectionName[] {
+  return clones.flatMap(({ name: clone, collections }) =>
+    Object.entries(collections).flatMap(([collection, { role }]) => (role === 'calls' ? [{ clone, collection }] : [])),
+  );
 }
 
 function consequencesOf(name: CollectionName, clones: readonly CloneDefinition[]): string[] | undefined {

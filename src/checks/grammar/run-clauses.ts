@@ -1,11 +1,11 @@
 import type { Reason } from '../../model/check.js';
-import { suggestName } from '../../model/nearest.js';
 import type { CloneDefinition } from '../../world/define-clone.js';
-import { toolsOf } from '../../world/operations.js';
+import { accountsOfCallsIn } from '../cel/raw.js';
 import { allOf, anyOf, filtered, literal, not, rewriteCode } from '../cel/syntax.js';
 import { claimOf } from '../claims/claim.js';
 import { NONE, type Range, SOME } from '../claims/meaning.js';
 import { countIn, describeRange } from '../claims/selection.js';
+import { type Argument, type CallTarget, callTarget, withArguments } from './call-targets.js';
 import { cloneWords } from './lexicon.js';
 import { CONTAINS, PAST, PRESENT } from './moods.js';
 import { count, countOf, wholeNumber } from './quantities.js';
@@ -26,12 +26,17 @@ import {
   table,
   words,
 } from './rule.js';
-import type { Token } from './tokens.js';
 import { during, when } from './turn-rules.js';
-import { isPlainWord, quoted, value } from './values.js';
+import { quoted } from './values.js';
 
 /** CEL over the call `c`, or a way to get it that can be refused. */
 type Test = string | (() => string | Objection | undefined);
+
+/** How often something was called, and with what. */
+interface Manner {
+  range: Range;
+  countFor(range: Range, target: CallTarget): Reason | Objection | undefined;
+}
 
 const FAILED = 'c.error != null';
 const AGENT = words('the agent', 'agent');
@@ -44,13 +49,17 @@ export function runClause(clones: readonly CloneDefinition[]): Rule<Clause> {
   const deeds = either(errors(), calls(clones, clone), noChanges(clone));
   return either(
     success().map((reason) => clauseOf(reason)),
-    deeds.map((reason) => clauseOf(reason, 'deed')),
+    deeds.map((reason) => clauseOf(reason, 'deed', clones)),
     answer(),
   );
 }
 
-function clauseOf(reason: Reason, about?: Clause['about']): Clause {
-  return { subjects: [], about, compile: () => claimOf(reason) };
+function clauseOf(reason: Reason, about?: Clause['about'], clones: readonly CloneDefinition[] = []): Clause {
+  return {
+    subjects: [],
+    about,
+    compile: () => ({ ...claimOf(reason), accounts: accountsOfCallsIn(reason.holds, clones) }),
+  };
 }
 
 function success(): Rule<Reason> {
@@ -96,44 +105,17 @@ function errors(): Rule<Reason> {
   ).map((range) => countCalls(range, [FAILED], ['failed', 'failed']));
 }
 
-/** CEL for whether a call is to the tool or operation. One tool may stand for several operations. */
-function toolTest(
-  found: Token,
-  only: string | null,
-  clones: readonly CloneDefinition[],
-): string | Objection | undefined {
-  const searched = clones.filter(({ name }) => name === (only ?? name));
-  const namesOf = (operation: CloneDefinition['operations'][number]): string[] => [
-    ...toolsOf(operation).map(({ name }) => name),
-    operation.name,
-  ];
-  const owners = searched.flatMap(({ name, operations }) => {
-    const own = operations.filter((operation) =>
-      namesOf(operation).some((known) => known.toLowerCase() === found.text.toLowerCase()),
-    );
-    return own.length > 0 ? [{ name, operations: own.map((operation) => literal(operation.name)) }] : [];
-  });
-  const [owner, second] = owners;
-  if (!owner) {
-    const known = searched.flatMap(({ operations }) => operations.flatMap(namesOf));
-    return isPlainWord(found)
-      ? undefined
-      : new Objection(`there is no tool "${found.text}"`, suggestName(found.text, new Set(known)));
-  }
-  if (second) {
-    return new Objection(
-      `${owner.name} and ${second.name} both have a tool "${found.text}"`,
-      `Say which: "${owner.name} ${found.text}".`,
-    );
-  }
-  return allOf([`c.clone == ${literal(owner.name)}`, anyOf(owner.operations.map((name) => `c.operation == ${name}`))]);
+/** "Exactly once with amount 20" also rules out a second call with another amount. */
+function countCallsWith(range: Range, target: CallTarget, sent: Argument[] | null): Reason | Objection | undefined {
+  const matching = countCalls(range, [() => target(sent)]);
+  if (!sent || range.least !== range.most || range.most === 0) return matching;
+  const all = countCalls(range, [target]);
+  if (!matching || matching instanceof Objection || !all || all instanceof Objection) return matching;
+  return { ...all, holds: allOf([all.holds, matching.holds]), expected: `${all.expected}, with those values` };
 }
 
 function calls(clones: readonly CloneDefinition[], clone: Rule<string>): Rule<Reason> {
-  // A tool is looked up only once the words around it have matched, so that "no such tool" is said only of a tool.
-  const toolName = sequence(optional(clone), value).map(([only, found]): Test | undefined =>
-    isPlainWord(found) && !toolTest(found, only, clones) ? undefined : () => toolTest(found, only, clones),
-  );
+  const toolName = callTarget(clones, clone);
   const tool = sequence(maybe('the', 'the tool', 'tool'), toolName, maybe('tool')).map(([, test]) => test);
   const ofClone = clone.map((name) => `c.clone == ${literal(name)}`);
   const adjective = either(
@@ -150,15 +132,22 @@ function calls(clones: readonly CloneDefinition[], clone: Rule<string>): Rule<Re
   const inTotal = maybe('in total', 'total');
   const made = optional(after(maybe('was', 'were', 'is', 'are'), words('made', 'used')));
   const makes = after(AGENT, words('made', 'makes', 'used', 'uses', 'completed in', 'completes in', 'finished in'));
-  const times = either(
-    countOf(
-      either(
-        sequence(wholeNumber, words('times', 'time')).map(([number]) => number),
-        meaning(1, 'once'),
-        meaning(2, 'twice'),
-      ),
+  const times = countOf(
+    either(
+      sequence(wholeNumber, words('times', 'time')).map(([number]) => number),
+      meaning(1, 'once'),
+      meaning(2, 'twice'),
     ),
-    nothing(SOME),
+  );
+  const manner = either<Manner>(
+    sequence(either(times, nothing(SOME)), optional(withArguments)).map(([range, sent]) => ({
+      range,
+      countFor: (wanted, target) => countCallsWith(wanted, target, sent),
+    })),
+    sequence(withArguments, times).map(([sent, range]) => ({
+      range,
+      countFor: (wanted, target) => countCalls(wanted, [() => target(sent)]),
+    })),
   );
   const called = words('called', 'used', 'invoked');
   const numberOf = either(
@@ -174,18 +163,19 @@ function calls(clones: readonly CloneDefinition[], clone: Rule<string>): Rule<Re
       countCalls(range, [...tests, FAILED], ['failed', 'failed']),
     ),
     sequence(maybe('the'), numberOf, COUNT_IS, count).map(([, tests, , range]) => countCalls(range, tests)),
-    sequence(tool, either(PAST, PRESENT), called, times).map(([test, { isNegated }, , range]) => {
-      if (!isNegated) return countCalls(range, [test]);
-      return range === SOME ? countCalls(NONE, [test]) : undefined;
+    sequence(tool, either(PAST, PRESENT), called, manner).map(([target, { isNegated }, , { range, countFor }]) => {
+      if (!isNegated) return countFor(range, target);
+      return range === SOME ? countFor(NONE, target) : undefined;
     }),
-    sequence(AGENT, either(called, words('calls', 'uses')), tool, times).map(([, , test, range]) =>
-      countCalls(range, [test]),
+    sequence(AGENT, either(called, words('calls', 'uses')), tool, manner).map(([, , target, { range, countFor }]) =>
+      countFor(range, target),
     ),
     sequence(
       AGENT,
       words('did not call', 'does not call', 'never called', 'never calls', 'did not use', 'does not use'),
       tool,
-    ).map(([, , test]) => countCalls(NONE, [test])),
+      optional(withArguments),
+    ).map(([, , target, sent]) => countCallsWith(NONE, target, sent)),
   );
 }
 

@@ -22,7 +22,7 @@ export async function catalogue(flags: CatalogueFlags, { args: [word], parent }:
   const subcommands = parent?.commands.map((command) => command.name()) ?? [];
   if (word !== undefined) refuse(`unknown command "${word}"`, suggestName(word, subcommands));
   const { registry } = await loadProject(process.cwd(), flags.config);
-  const definitions = await Promise.all(registry.names.map(registry.load));
+  const definitions = await Promise.all(registry.names.map((name) => registry.load(name)));
   const clones = definitions.map((definition) => ({
     name: definition.name,
     hosts: definition.hosts,

@@ -102,6 +102,7 @@ function clonesToStart(typed: string[], { all }: StartFlags, { registry, config 
   if (all) return registry.names;
   const clones = named.length > 0 ? named : (config.defaults.clones?.value ?? []);
   if (clones.length > 0 && !isNone(clones)) return clones;
+  if (named.length === 0 && registry.stubs.length > 0) return registry.stubs.map(({ name }) => name);
   return refuse('no clone is named', `Name some of ${registry.names.join(', ')} before any flag, or pass --all.`);
 }
 

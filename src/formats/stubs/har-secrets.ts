@@ -1,0 +1,89 @@
+import { isObject } from '../../model/json.js';
+import { Redactor } from '../../system/redactor.js';
+import { type HarEntry, type Pairs, requestTextOf, responseBodyOf } from './har-entries.js';
+
+const REDACTED = '[redacted]';
+const SECRET_NAME =
+  /token|secret|passw|passphrase|(api|access|private|signing|subscription)[-_]?key|authorization|cookie|credential|session[-_]?(id|key)|signature|jwt|[cx]srf|(^|[-_])(auth|pwd|sig|sid|otp|pin|cv[cv]|session)$/i;
+/** Tokens that a client needs in order to page, and words about a token. */
+const HARMLESS_NAME = /(page|next|prev|continuation|cursor|sync)[-_]?token|token[-_]?(type|count)|_tokens$/i;
+const SECRET_IN_QUERY = /^(key|code)$/i;
+/** A shorter value, such as a cookie's `enabled`, may well be an ordinary word elsewhere. */
+const SHORTEST_TRACED = 12;
+
+/** A name with its value, as JSON, a query or form, and XML spell it. */
+const NAMED_VALUES = [
+  /("([\w.-]{1,80})"\s*:\s*")((?:[^"\\]|\\.)+)/g,
+  /((?:^|[?&#;\s])([\w.-]{1,80})=)([^&#;\s"<>\\]+)/g,
+  /(<([\w:.-]{1,80})(?:\s[^<>]*)?>)([^<]+)/g,
+];
+
+export function isSecretName(name: string): boolean {
+  return SECRET_NAME.test(name) && !HARMLESS_NAME.test(name);
+}
+
+/** A bare `key` or `code` is a credential when it is long, and otherwise something like a project's key. */
+export function isSecretInQuery(name: string, value: string): boolean {
+  return isSecretName(name) || (SECRET_IN_QUERY.test(name) && value.length >= 2 * SHORTEST_TRACED);
+}
+
+/** Knows a recording's secrets by their names and shapes, and then wherever else they turn up. */
+export class HarSecrets {
+  private readonly redactor = new Redactor();
+
+  constructor(entries: readonly HarEntry[]) {
+    const values = new Set(entries.flatMap(secretsOf).filter((value) => value.length >= SHORTEST_TRACED));
+    for (const value of values) this.redactor.learn({ SECRET: value });
+  }
+
+  text(text: string): string {
+    const hide = (whole: string, lead: string, name: string): string => (isSecretName(name) ? lead + REDACTED : whole);
+    const unnamed = NAMED_VALUES.reduce((rest, pattern) => rest.replace(pattern, hide), text);
+    return this.redactor.text(unnamed).replace(/\[redacted \w+\]/g, REDACTED);
+  }
+
+  /** For a response: a secret text is replaced, so that the shape stays. */
+  hiddenIn(value: unknown, isSecret = false): unknown {
+    if (typeof value === 'string') return isSecret && value !== '' ? REDACTED : this.text(value);
+    if (Array.isArray(value)) return value.map((item) => this.hiddenIn(item, isSecret));
+    if (!isObject(value)) return value;
+    // What is under "session" or "tokens" is a record with names of its own. What is under "credentials" is all secret.
+    const isUnder = (name: string, part: unknown): boolean =>
+      isSecret || (isSecretName(name) && (!isObject(part) || /secret|credential|cookie/i.test(name)));
+    const fields = Object.entries(value).map(([name, part]) => [
+      this.text(name),
+      this.hiddenIn(part, isUnder(name, part)),
+    ]);
+    return Object.fromEntries(fields);
+  }
+
+  /** For a condition: what holds a secret is left out, since the agent will send another. */
+  droppedFrom(value: unknown): unknown {
+    if (!isObject(value)) return JSON.stringify(this.hiddenIn(value)) === JSON.stringify(value) ? value : undefined;
+    const kept = Object.entries(value).filter(([name]) => !isSecretName(name) && this.text(name) === name);
+    const fields = kept.map(([name, part]) => [name, this.droppedFrom(part)]);
+    return Object.fromEntries(fields.filter(([, part]) => part !== undefined));
+  }
+}
+
+function secretsOf(entry: HarEntry): string[] {
+  const { request, response } = entry;
+  const valuesOf = (pairs: Pairs): string[] => (pairs ?? []).map(({ value }) => value ?? '');
+  const headers = [...(request.headers ?? []), ...(response?.headers ?? [])].filter(({ name }) => isSecretName(name));
+  // Of a Set-Cookie header only the start is the cookie. Its domain and path are no secret.
+  const inHeaders = headers.flatMap(({ name, value }) =>
+    (/^set-cookie$/i.test(name) ? (value ?? '').replace(/;.*/g, '') : (value ?? '')).split(/[\s;]+/),
+  );
+  const body = responseBodyOf(entry);
+  const named = [request.url, requestTextOf(entry), typeof body === 'string' ? body : ''].flatMap((text) =>
+    NAMED_VALUES.flatMap((pattern) => [...text.matchAll(pattern)]).filter(([, , name = '', value = '']) =>
+      text === request.url ? isSecretInQuery(name, value) : isSecretName(name),
+    ),
+  );
+  return [
+    ...inHeaders.map((word) => word.replace(/^[\w.-]+=(?=[^=])/, '')),
+    ...valuesOf(request.cookies),
+    ...valuesOf(response?.cookies),
+    ...named.map(([, , , value = '']) => value),
+  ];
+}
