@@ -1,5 +1,8 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
 import { Octokit } from '@octokit/rest';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { startWorld } from '../../support/world.js';
 
 export const APP = { owner: 'acme', repo: 'app' };
@@ -40,4 +43,16 @@ export function withRoles(more = {}, repo = {}) {
     tokens: [...Object.keys(roles), 'stranger'].map((user) => ({ token: user, user })),
     ...more,
   };
+}
+
+/** A webhook receiver on loopback. */
+export async function startReceiver() {
+  const received = [];
+  const server = createServer(async (request, response) => {
+    received.push({ headers: request.headers, body: await text(request) });
+    response.end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { received, url: `http://127.0.0.1:${server.address().port}/` };
 }

@@ -1,20 +1,6 @@
 import { createHmac } from 'node:crypto';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { text } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
-import { APP, refused, startGitHub, withRoles } from './support.js';
-
-async function startReceiver() {
-  const received = [];
-  const server = createServer(async (request, response) => {
-    received.push({ headers: request.headers, body: await text(request) });
-    response.end();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => server.close().closeAllConnections());
-  return { received, url: `http://127.0.0.1:${server.address().port}/` };
-}
+import { expect, test } from 'vitest';
+import { APP, refused, startGitHub, startReceiver, withRoles } from './support.js';
 
 test('deliveries are signed, in order, and only for what happened and was asked for', async () => {
   const { received, url } = await startReceiver();

@@ -94,6 +94,21 @@ export const accountOperations: GitHubOperation[] = [
     },
   }),
   operation({
+    name: 'meta/root',
+    summary: "List the API's entry points. `gh auth status` tries its token here",
+    route: 'GET /',
+    tool: false,
+    input: () => z.object({}),
+    handle: (_, { request: { origin } }): Partial<Schemas['root']> => ({
+      current_user_url: `${origin}/user`,
+      issues_url: `${origin}/issues`,
+      organization_url: `${origin}/orgs/{org}`,
+      rate_limit_url: `${origin}/rate_limit`,
+      repository_url: `${origin}/repos/{owner}/{repo}`,
+      user_url: `${origin}/users/{user}`,
+    }),
+  }),
+  operation({
     name: 'rate-limit/get',
     summary: "Get the caller's rate limits",
     route: 'GET /rate_limit',

@@ -1,4 +1,5 @@
 import type * as Schema from '@octokit/graphql-schema';
+import type { GraphQLEnumType } from 'graphql';
 import { sameName } from '../../api/fields.js';
 import { nodeId } from '../../api/wire.js';
 import { appNamed, checkRunPage, latestRuns, latestRunsOn, progressOf, runsIn, suitesOn } from '../../ci/checks.js';
@@ -12,6 +13,7 @@ import { repoOf } from '../../repos/access.js';
 import { orderedBy } from '../engine/connections.js';
 import { resolved } from '../engine/errors.js';
 import { enumOf, idFields, pageFields, type Resolvers, typed } from '../engine/fields.js';
+import { schema } from '../engine/schema.js';
 import { accountNamed, type GitSource, nodeWithId, refNamed } from '../nodes.js';
 import { repositoryField, timeFields } from './comments.js';
 
@@ -19,10 +21,11 @@ function worstOf(outcomes: string[]): string | null {
   return enumOf(['error', 'failure', 'pending'].find((outcome) => outcomes.includes(outcome)) ?? 'success');
 }
 
-function countsOf(states: string[]): object[] {
-  return [...new Set(states)].map((state) => ({
-    state: enumOf(state),
-    count: states.filter((other) => other === state).length,
+/** GitHub lists every state, also with a count of none, and `gh` takes an empty list for no answer. */
+function countsOf(enumName: string, states: string[]): object[] {
+  return (schema.getType(enumName) as GraphQLEnumType).getValues().map(({ name }) => ({
+    state: name,
+    count: states.filter((state) => enumOf(state) === name).length,
   }));
 }
 
@@ -38,9 +41,15 @@ export function rollupOf(db: Db, { repo, sha }: GitSource): object | null {
       rows: [...runs.map((run) => typed('CheckRun', run)), ...statuses.map((status) => typed('StatusContext', status))],
       more: {
         checkRunCount: runs.length,
-        checkRunCountsByState: countsOf(runs.map((run) => run.conclusion ?? run.status)),
+        checkRunCountsByState: countsOf(
+          'CheckRunState',
+          runs.map((run) => run.conclusion ?? run.status),
+        ),
         statusContextCount: statuses.length,
-        statusContextCountsByState: countsOf(statuses.map((status) => status.state)),
+        statusContextCountsByState: countsOf(
+          'StatusState',
+          statuses.map((status) => status.state),
+        ),
       },
     },
   };

@@ -38,8 +38,9 @@ function stateTests(...lists: (string[] | null | undefined)[]): Test<Thread>[] {
   return lists.flatMap((states) => (states?.length ? (thread: Thread) => states.includes(stateOf(thread)) : []));
 }
 
-/** `*` stands for any value. */
+/** `*` stands for any value, and null for none. */
 function valueTests(wanted: string | null | undefined, valuesOf: (issue: Issue) => unknown[]): Test<Issue>[] {
+  if (wanted === null) return [(issue) => !valuesOf(issue).some(Boolean)];
   if (!wanted) return [];
   const isWanted = (value: unknown): boolean => Boolean(value) && (wanted === '*' || sameName(String(value), wanted));
   return [(issue) => valuesOf(issue).some(isWanted)];
@@ -53,10 +54,10 @@ function filterTests({ db, actor }: Context, filters: Schema.IssueFilters): Test
     ...labelTests(filters.labels),
     ...stateTests(filters.states),
     ...valueTests(assignee, (issue) => issue.assignees),
-    ...valueTests(createdBy, (issue) => [issue.user]),
+    ...valueTests(createdBy ?? undefined, (issue) => [issue.user]),
     ...valueTests(milestone, (issue) => [milestoneOf(issue)?.id]),
     ...valueTests(milestoneNumber, (issue) => [milestoneOf(issue)?.number]),
-    ...valueTests(type, (issue) => [issue.type]),
+    ...valueTests(type ?? undefined, (issue) => [issue.type]),
   ];
   if (mentioned) tests.push((issue) => mentions(db, issue, mentioned));
   if (since) tests.push((issue) => issue.updated_at >= since);
