@@ -1,13 +1,4 @@
-import {
-  type DocumentNode,
-  executeSync,
-  GraphQLError,
-  getOperationAST,
-  OverlappingFieldsCanBeMergedRule,
-  parse,
-  specifiedRules,
-  validate,
-} from 'graphql';
+import { type DocumentNode, executeSync, GraphQLError, getOperationAST, parse, validate } from 'graphql';
 import { type Fields, isObject } from '../../../../model/json.js';
 import { Reply } from '../../../../world/exchange.js';
 import { refusal } from '../../api/errors.js';
@@ -24,7 +15,7 @@ export interface GraphQLRequest {
 }
 
 /** GitHub lets fragments on different types give one name to fields of different types, and `gh` relies on it. */
-const RULES = specifiedRules.filter((rule) => rule !== OverlappingFieldsCanBeMergedRule);
+const TOLERATED = /^Fields .* they return conflicting types/;
 
 const MOST_DOCUMENTS_KEPT = 200;
 
@@ -63,7 +54,7 @@ function checked(query: string): DocumentNode | readonly GraphQLError[] {
     if (error instanceof GraphQLError) return [error];
     throw error;
   }
-  const errors = validate(schema, document, RULES);
+  const errors = validate(schema, document).filter(({ message }) => !TOLERATED.test(message));
   if (errors.length > 0) return errors;
   if (validDocuments.size >= MOST_DOCUMENTS_KEPT) validDocuments.clear();
   validDocuments.set(query, document);

@@ -94,8 +94,40 @@ function countUpTo<Row>({ rows, order }: Listing<Row>, cursor: string, isInclude
   return low;
 }
 
+/** Cursors are made only when asked for, since most connections are small ones inside another's rows. */
+class Page<Row> {
+  readonly totalCount: number;
+  readonly nodes: Row[];
+
+  constructor(
+    private readonly listing: Listing<Row>,
+    private readonly start: number,
+    private readonly end: number,
+  ) {
+    this.totalCount = listing.rows.length;
+    this.nodes = listing.rows.slice(start, end);
+  }
+
+  get edges(): object[] {
+    return this.nodes.map((node, place) => ({ node, cursor: this.cursorAt(place) }));
+  }
+
+  get pageInfo(): object {
+    return {
+      hasNextPage: this.end < this.totalCount,
+      hasPreviousPage: this.start > 0,
+      startCursor: this.cursorAt(0),
+      endCursor: this.cursorAt(this.nodes.length - 1),
+    };
+  }
+
+  private cursorAt(place: number): string | null {
+    return this.nodes.length === 0 ? null : cursorOf(this.listing, this.nodes[place] as Row, this.start + place);
+  }
+}
+
 /** One page of the connection called `name`. GitHub wants a page size only of a query that asks for the rows. */
-export function connection<Row>(name: string, listing: Listing<Row>, page: PageArguments, wantsRows: boolean): Fields {
+export function connection<Row>(name: string, listing: Listing<Row>, page: PageArguments, wantsRows: boolean): object {
   const { first, last, after, before } = page;
   checkBounds(name, page);
   if (wantsRows && typeof (first ?? last) !== 'number') {
@@ -107,23 +139,7 @@ export function connection<Row>(name: string, listing: Listing<Row>, page: PageA
   let end = Math.max(start, before ? countUpTo(listing, before, false) : totalCount);
   if (typeof last === 'number') start = Math.max(start, end - last);
   else end = Math.min(end, start + (first ?? LARGEST_PAGE));
-  const nodes = listing.rows.slice(start, end);
-  const cursorAt = (place: number): string | null =>
-    nodes.length === 0 ? null : cursorOf(listing, nodes[place] as Row, start + place);
-  return {
-    ...listing.more,
-    totalCount,
-    nodes,
-    get edges() {
-      return nodes.map((node, place) => ({ node, cursor: cursorAt(place) }));
-    },
-    pageInfo: {
-      hasNextPage: end < totalCount,
-      hasPreviousPage: start > 0,
-      startCursor: cursorAt(0),
-      endCursor: cursorAt(nodes.length - 1),
-    },
-  };
+  return Object.assign(new Page(listing, start, end), listing.more);
 }
 
 /** The edge that a mutation's payload gives for the record that it made. */
