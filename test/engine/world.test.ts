@@ -19,7 +19,7 @@ test('a call is logged with its input, answer and writes', async () => {
     { number: 1, tool: 'create_note', write: true, status: 201, input: { text: 'hello' } },
   ]);
   expect(evidence.writes).toEqual([
-    { call: 1, clone: 'notes', collection: 'notes', before: null, after: { id: 1, text: 'hello' } },
+    { call: 1, turn: 1, clone: 'notes', collection: 'notes', before: null, after: { id: 1, text: 'hello' } },
   ]);
 });
 
