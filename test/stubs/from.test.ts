@@ -109,7 +109,14 @@ describe('from OpenAPI', () => {
   });
 });
 
-const SECRETS = ['bearer0value0abcdef', 'cookie0value0abcdef', 'hunter2', 'query0key', `ghp_${'a1'.repeat(18)}`];
+const SECRETS = [
+  'bearer0value0abcdef',
+  'cookie0value0abcdef',
+  'hunter2',
+  'query0key',
+  `ghp_${'a1'.repeat(18)}`,
+  'issued0key0abcdefghijklm',
+];
 
 function entry(line, body, { type = 'application/json', status = 200, sent, content, ...rest } = {}) {
   const [method, url] = line.split(' ');
@@ -147,9 +154,15 @@ const HAR = {
       entry('GET https://crm.test/report', '/wA=', { type: 'application/pdf', content: { encoding: 'base64' } }),
       entry(
         'POST https://crm.test/login',
-        { access_token: 'short', debug: `${SECRETS[0]} ${SECRETS[1]} ${SECRETS[4]}`, next_page_token: 'p2' },
+        {
+          access_token: 'short',
+          key: SECRETS[5],
+          debug: `${SECRETS[0]} ${SECRETS[1]} ${SECRETS[4]}`,
+          next_page_token: 'p2',
+        },
         { sent: { user: 'dana', password: SECRETS[2] } },
       ),
+      entry('GET https://crm.test/dump', btoa(`\xff ${SECRETS[0]}`), { content: { encoding: 'base64' } }),
       entry('POST https://stats.test/collect', '', { status: 204 }),
     ],
   },

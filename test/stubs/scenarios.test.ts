@@ -137,6 +137,26 @@ describe('side effects', () => {
   });
 });
 
+test("in a conversation, a criterion accounts only for its own turn's calls", async () => {
+  const text = `${scenario(['create_refund was called in turn 2'])}\n## Conversation\n- Yes, go ahead.`;
+  const cwd = billingProject([], { files: { 'scenarios/help.md': text } });
+  const { statuses, checks } = await run(cwd, [REFUND], ['--read-only']);
+  expect(statuses).toEqual(['passed', 'failed']);
+  expect(checks[1].detail).toContain('1 unaccounted for');
+});
+
+test("a session serves the project's stubs", async () => {
+  const options = { cwd: billingProject([]), env: { PROOFLOOP_CACHE_DIR: makeProject() } };
+  const started = await proofloop(['clone', 'start', '--json'], options);
+  try {
+    const [origin] = /http:\/\/127\.0\.0\.1:\d+/.exec(started.stdout);
+    expect(await (await fetch(`${origin}/jobs/1`)).text()).toBe('queued');
+    expect(await (await fetch(`${origin}/jobs/1`)).text()).toBe('done');
+  } finally {
+    await proofloop(['clone', 'stop'], options);
+  }
+});
+
 describe('a bad stub', () => {
   test.each([
     ['[billing.corp.test, billing]', '[localhost:4000]', 3, 'never routed'],

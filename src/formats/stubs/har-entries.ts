@@ -5,7 +5,7 @@ import { schemaProblems } from '../../model/schema-problems.js';
 import type { Data, DataPath } from '../data.js';
 import { METHODS } from './routes.js';
 
-const pairs = z.array(z.object({ name: z.string(), value: z.string().nullish() })).nullish();
+const pairs = z.array(z.object({ name: z.string(), value: z.string().catch('') })).nullish();
 const text = z.string().nullish();
 
 /** Only what a stub needs. Browsers leave out much that HAR 1.2 requires. */
@@ -78,6 +78,6 @@ export function responseBodyOf({ response }: HarEntry): string | Buffer | undefi
 
 /** Some exporters give a form only as its fields. */
 export function requestTextOf({ request: { postData } }: HarEntry): string {
-  const fields = (postData?.params ?? []).map(({ name, value }): [string, string] => [name, value ?? '']);
+  const fields = (postData?.params ?? []).map(({ name, value }): [string, string] => [name, value]);
   return postData?.text || new URLSearchParams(fields).toString();
 }

@@ -7,7 +7,7 @@ const SECRET_NAME =
   /token|secret|passw|passphrase|(api|access|private|signing|subscription)[-_]?key|authorization|cookie|credential|session[-_]?(id|key)|signature|jwt|[cx]srf|(^|[-_])(auth|pwd|sig|sid|otp|pin|cv[cv]|session)$/i;
 /** Tokens that a client needs in order to page, and words about a token. */
 const HARMLESS_NAME = /(page|next|prev|continuation|cursor|sync)[-_]?token|token[-_]?(type|count)|_tokens$/i;
-const SECRET_IN_QUERY = /^(key|code)$/i;
+const SOMETIMES_SECRET = /^(key|code)$/i;
 /** A shorter value, such as a cookie's `enabled`, may well be an ordinary word elsewhere. */
 const SHORTEST_TRACED = 12;
 
@@ -18,13 +18,13 @@ const NAMED_VALUES = [
   /(<([\w:.-]{1,80})(?:\s[^<>]*)?>)([^<]+)/g,
 ];
 
-export function isSecretName(name: string): boolean {
+function isSecretName(name: string): boolean {
   return SECRET_NAME.test(name) && !HARMLESS_NAME.test(name);
 }
 
 /** A bare `key` or `code` is a credential when it is long, and otherwise something like a project's key. */
-export function isSecretInQuery(name: string, value: string): boolean {
-  return isSecretName(name) || (SECRET_IN_QUERY.test(name) && value.length >= 2 * SHORTEST_TRACED);
+export function isSecret(name: string, value: string): boolean {
+  return isSecretName(name) || (SOMETIMES_SECRET.test(name) && /^\S{20,}$/.test(value) && /\d/.test(value));
 }
 
 /** Knows a recording's secrets by their names and shapes, and then wherever else they turn up. */
@@ -37,19 +37,22 @@ export class HarSecrets {
   }
 
   text(text: string): string {
-    const hide = (whole: string, lead: string, name: string): string => (isSecretName(name) ? lead + REDACTED : whole);
+    const hide = (whole: string, lead: string, name: string, value: string): string =>
+      isSecret(name, value) ? lead + REDACTED : whole;
     const unnamed = NAMED_VALUES.reduce((rest, pattern) => rest.replace(pattern, hide), text);
     return this.redactor.text(unnamed).replace(/\[redacted \w+\]/g, REDACTED);
   }
 
   /** For a response: a secret text is replaced, so that the shape stays. */
-  hiddenIn(value: unknown, isSecret = false): unknown {
-    if (typeof value === 'string') return isSecret && value !== '' ? REDACTED : this.text(value);
-    if (Array.isArray(value)) return value.map((item) => this.hiddenIn(item, isSecret));
+  hiddenIn(value: unknown, isHidden = false): unknown {
+    if (typeof value === 'string') return isHidden && value !== '' ? REDACTED : this.text(value);
+    if (Array.isArray(value)) return value.map((item) => this.hiddenIn(item, isHidden));
     if (!isObject(value)) return value;
     // What is under "session" or "tokens" is a record with names of its own. What is under "credentials" is all secret.
     const isUnder = (name: string, part: unknown): boolean =>
-      isSecret || (isSecretName(name) && (!isObject(part) || /secret|credential|cookie/i.test(name)));
+      isHidden ||
+      (typeof part === 'string' && isSecret(name, part)) ||
+      (isSecretName(name) && (!isObject(part) || /secret|credential|cookie/i.test(name)));
     const fields = Object.entries(value).map(([name, part]) => [
       this.text(name),
       this.hiddenIn(part, isUnder(name, part)),
@@ -68,16 +71,16 @@ export class HarSecrets {
 
 function secretsOf(entry: HarEntry): string[] {
   const { request, response } = entry;
-  const valuesOf = (pairs: Pairs): string[] => (pairs ?? []).map(({ value }) => value ?? '');
+  const valuesOf = (pairs: Pairs): string[] => (pairs ?? []).map(({ value }) => value);
   const headers = [...(request.headers ?? []), ...(response?.headers ?? [])].filter(({ name }) => isSecretName(name));
   // Of a Set-Cookie header only the start is the cookie. Its domain and path are no secret.
   const inHeaders = headers.flatMap(({ name, value }) =>
-    (/^set-cookie$/i.test(name) ? (value ?? '').replace(/;.*/g, '') : (value ?? '')).split(/[\s;]+/),
+    (/^set-cookie$/i.test(name) ? value.replace(/;.*/g, '') : value).split(/[\s;]+/),
   );
   const body = responseBodyOf(entry);
   const named = [request.url, requestTextOf(entry), typeof body === 'string' ? body : ''].flatMap((text) =>
     NAMED_VALUES.flatMap((pattern) => [...text.matchAll(pattern)]).filter(([, , name = '', value = '']) =>
-      text === request.url ? isSecretInQuery(name, value) : isSecretName(name),
+      isSecret(name, value),
     ),
   );
   return [

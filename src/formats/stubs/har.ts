@@ -7,7 +7,7 @@ import { type Data, locate } from '../data.js';
 import { refuse } from '../problems.js';
 import type { Conversion } from './convert.js';
 import { entriesIn, type HarEntry, isApiCall, requestTextOf, responseBodyOf } from './har-entries.js';
-import { HarSecrets, isSecretInQuery } from './har-secrets.js';
+import { HarSecrets, isSecret } from './har-secrets.js';
 import { readRoute } from './routes.js';
 import type { WrittenReply, WrittenResponse, WrittenRoute } from './schema.js';
 
@@ -36,7 +36,8 @@ export function convertHar(data: Data, wanted: string | undefined): Conversion {
       .get(hostname)
       ?.push(entry);
   }
-  const busiestFirst = [...byHost].sort(([, a], [, b]) => b.length - a.length);
+  const usable = (calls: HarEntry[]): number => calls.filter((call) => responseBodyOf(call) !== undefined).length;
+  const busiestFirst = [...byHost].sort(([, a], [, b]) => usable(b) - usable(a));
   const [host, calls] = busiestFirst.find(([name]) => name === wanted) ?? busiestFirst[0] ?? [];
   if (!host || !calls) {
     refuse('this recording has no API calls', 'Record again while the service is in use.', locate(data, ['log']));
@@ -90,7 +91,7 @@ function templateOf(pathname: string, secrets: HarSecrets): { template: string; 
 function conditionOf(entry: HarEntry, url: URL, secrets: HarSecrets): Condition {
   const sent = readFields(url.search);
   const steady = Object.entries(sent)
-    .filter(([name, value]) => name !== CACHE_BUSTER && !isSecretInQuery(name, String(value)))
+    .filter(([name, value]) => name !== CACHE_BUSTER && !isSecret(name, String(value)))
     .sort(([a], [b]) => (a < b ? -1 : 1));
   const query = secrets.droppedFrom(Object.fromEntries(steady)) as Record<string, Json>;
   const text = requestTextOf(entry);
@@ -107,13 +108,15 @@ function conditionOf(entry: HarEntry, url: URL, secrets: HarSecrets): Condition 
 function replyOf(entry: HarEntry, secrets: HarSecrets): WrittenReply {
   const content = responseBodyOf(entry);
   if (content === undefined) throw new Error('the recording lacks its body');
+  const bytes = typeof content === 'string' ? '' : content.toString('latin1');
+  if (secrets.text(bytes) !== bytes) throw new Error('its body is not text, and holds a secret');
   // The browser answered a 304 from its cache, and the agent has none.
   const status = entry.response?.status === 304 ? 200 : Number(entry.response?.status);
   const media = entry.response?.content?.mimeType;
   const recorded: Record<string, string> = media && content !== '' ? { 'content-type': media } : {};
   for (const { name, value } of entry.response?.headers ?? []) {
     if (TELLING_HEADER.test(name.toLowerCase()))
-      recorded[name.toLowerCase()] = secrets.text(value ?? '').replace(/[^ -~]/g, '');
+      recorded[name.toLowerCase()] = secrets.text(value).replace(/[^ -~]/g, '');
   }
   const { 'content-type': type = '', ...others } = recorded;
   const data = typeof content === 'string' && /json/i.test(type) ? readBody(content, type) : undefined;

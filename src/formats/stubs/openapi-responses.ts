@@ -40,7 +40,8 @@ export function preferredMedia(byMediaType: Part): string | undefined {
 export function successOf(operation: Part, spec: Part): WrittenReply {
   const responses = partOf(operation.responses);
   const codes = Object.keys(responses).sort();
-  const code = codes.find((key) => /^2(\d\d|xx)$/i.test(key)) ?? codes.find((key) => key === 'default');
+  // Beside other codes, `default` stands for the remaining errors.
+  const code = codes.join() === 'default' ? 'default' : codes.find((key) => /^2(\d\d|xx)$/i.test(key));
   if (code === undefined) throw new Error('it describes no successful response');
   const status = Number(code) || 200;
   const response = resolved(responses[code], spec);

@@ -54,7 +54,9 @@ const route = response.extend({
 
 export const stubFileSchema = z.strictObject({
   $schema: z.string().optional(),
-  version: z.literal(STUB_VERSION, `this proofloop reads stubs of version ${STUB_VERSION} only`).optional(),
+  version: z
+    .literal([STUB_VERSION, String(STUB_VERSION)], `this proofloop reads stubs of version ${STUB_VERSION} only`)
+    .optional(),
   name: z.string().optional(),
   description: z.string().optional(),
   host: texts('a host').optional(),
