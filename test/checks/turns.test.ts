@@ -44,6 +44,7 @@ test.each([
   ['No refund was created in turn 0', 'nothing happens before turn 1'],
   ['x => !calls.exists(c, c.turn == 0)', 'nothing happens before turn 1'],
   ['Issue #1 is closed after turn 1', 'at the end of turn 1'],
+  ['The issue is still open after turn 1', 'Name the issue'],
   ['No new issues are open after turn 1', 'at the end of turn 1'],
   ['No new issue was closed in turn 2', 'new in that turn, or in the trial'],
   ['No comment was added to a new issue in turn 2', 'new in that turn, or in the trial'],

@@ -43,6 +43,8 @@ export interface Clause {
   about?: 'deed' | 'sequel' | 'state' | 'lasting state' | 'answer';
   /** It says which turns it is about. */
   isTimed?: boolean;
+  /** What takes the place of `compile` when a turn is named, or why none can be. */
+  whenTimed?: (() => Claim) | Objection;
   compile(): Claim;
 }
 
@@ -116,7 +118,23 @@ export function noneOfSeveral(all: readonly KindRules[]): Rule<Clause> {
 
 function clauseOf([subject, predicate]: Statement, text: () => string): Clause | Objection {
   const compile = (): Claim => claimAbout(subject, predicate, text());
-  return objectionTo(subject, predicate) ?? { subjects: [subject], about: topicOf(subject, predicate), compile };
+  const about = topicOf(subject, predicate);
+  const whenTimed = timedFormOf([subject, predicate], about, text);
+  return objectionTo(subject, predicate) ?? { subjects: [subject], about, whenTimed, compile };
+}
+
+/** "The charge" is the one that the trial wrote to, and turns in which it was left alone do not show which that is. */
+function timedFormOf([subject, predicate]: Statement, about: Clause['about'], text: () => string): Clause['whenTimed'] {
+  const { determiner, names, isPlural, noun } = subject;
+  const isDefinite = determiner === 'the' && names.length === 0 && (!isPlural || subject.conditions.length === 0);
+  if (!isDefinite || isNew(subject)) return undefined;
+  const [first, ...rest] = predicate.conditions;
+  if (about === 'deed' && first?.type !== 'not') return undefined;
+  if (about === 'deed' && first?.type === 'not' && rest.length === 0) {
+    const done = { ...predicate, conditions: [first.condition], isDenied: false };
+    return () => claimAbout({ ...subject, determiner: 'count', range: NONE }, done, text());
+  }
+  return new Objection(`"${subject.text}" may name nothing in that turn`, `Name the ${noun.singular}, or count them.`);
 }
 
 function topicOf(subject: Phrase, predicate: Predicate): Clause['about'] {

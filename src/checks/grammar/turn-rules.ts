@@ -25,7 +25,7 @@ const turnNumber: Rule<number> = either(
 
 const relation = either<When['relation']>(
   meaning('inTurn', 'in', 'on', 'during'),
-  meaning('beforeTurn', 'before', 'prior to'),
+  meaning('beforeTurn', 'before', 'prior to', 'until'),
   meaning('byTurn', 'by', 'by the end of'),
   meaning('afterTurn', 'after'),
   meaning('fromTurn', 'in or after'),
@@ -58,7 +58,9 @@ export function eachOrNoneTimed(clauses: Clause[]): Clause[] | Objection {
 export function during(clause: Clause, { relation, turn }: When): Clause | Objection {
   const scope = clause.isTimed ? new Objection('it names turns twice', 'Keep one.') : scopeOf(clause, relation, turn);
   if (scope instanceof Objection) return scope;
-  return { subjects: clause.subjects, isTimed: true, compile: () => claimDuring(scope, turn, clause.compile()) };
+  const compile = clause.whenTimed ?? clause.compile;
+  if (compile instanceof Objection) return compile;
+  return { subjects: clause.subjects, isTimed: true, compile: () => claimDuring(scope, turn, compile()) };
 }
 
 function scopeOf({ about }: Clause, relation: When['relation'], turn: number): TurnFunction | Objection {
