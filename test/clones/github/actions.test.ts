@@ -168,6 +168,8 @@ test('a workflow file is listed, and running one that the seed does not describe
   expect((await github.actions.listRepoWorkflows(APP)).data.workflows).toMatchObject([{ name: 'Docs', path }]);
   await refused(github.actions.createWorkflowDispatch({ ...APP, workflow_id: 'docs.yml', ref: 'main' }), 422);
   expect(evidence.calls.at(-1).gap).toContain(path);
+  await refused(github.actions.listWorkflowRunsForRepo(APP), 422);
+  expect(evidence.calls.at(-1)).toMatchObject({ write: false, gap: expect.stringContaining(path) });
   await github.repos.deleteFile({ ...APP, path, sha: data.content.sha, message: 'Remove' });
   expect((await github.actions.listRepoWorkflows(APP)).data.total_count).toBe(0);
 });

@@ -10,7 +10,7 @@ import { type Context, type GitHubOperation, operation } from '../context.js';
 import { readRepo } from '../repos/access.js';
 import { dated } from '../search/matching.js';
 import { readJob, readRun, writeRun } from './addresses.js';
-import type { Job, WorkflowRun } from './collections.js';
+import type { Job, Workflow, WorkflowRun } from './collections.js';
 import { isFailed } from './plans.js';
 import { presentJob, presentRun } from './present-actions.js';
 import { cancelRun, deleteRun, jobsOf, rerun } from './runs.js';
@@ -46,7 +46,7 @@ function runListing(): Shape<RunListing> {
   };
 }
 
-function listRuns(context: Context, input: RunListing, all: Rows<WorkflowRun>): Reply {
+function listRuns(context: Context, input: RunListing, all: Rows<WorkflowRun>, workflows: Iterable<Workflow>): Reply {
   const { actor, branch, event, status, created, head_sha, check_suite_id } = {
     ...input,
     ...input.workflow_runs_filter,
@@ -62,9 +62,16 @@ function listRuns(context: Context, input: RunListing, all: Rows<WorkflowRun>): 
   if (check_suite_id) tests.push((run) => run.check_suite_id === check_suite_id);
   const newestFirst = all.reversed();
   const runs = tests.length === 0 ? newestFirst : newestFirst.filter((run) => tests.every((test) => test(run)));
+  if (runs.length === 0) refuseUnplanned(context, workflows);
   return countedPage(context, input, 'workflow_runs', runs, (run) =>
     presentRun(context, run, input.exclude_pull_requests),
   );
+}
+
+/** GitHub might have run such a workflow, so "no runs" could leave an agent waiting in vain. */
+function refuseUnplanned({ db }: Context, workflows: Iterable<Workflow>): void {
+  const unplanned = [...workflows].find(({ id, state }) => state === 'active' && !db.workflow_plans.get(id));
+  if (unplanned) throw new Gap(`runs of ${unplanned.path}, which has no entry under "workflows" in the seed`);
 }
 
 function listJobs(context: Context, input: PageInput, jobs: Job[]): Reply {
@@ -116,8 +123,11 @@ export const runOperations: GitHubOperation[] = [
     route: `GET ${ACTIONS}/runs`,
     tool: [{ name: 'list_workflow_runs' }, { name: 'actions_list', select: { method: 'list_workflow_runs' } }],
     input: () => repoInput(runListing()),
-    handle: (input, context) =>
-      listRuns(context, input, context.db.workflow_runs.by('repo', readRepo(context, input).full_name)),
+    handle: (input, context) => {
+      const { db } = context;
+      const repo = readRepo(context, input).full_name;
+      return listRuns(context, input, db.workflow_runs.by('repo', repo), db.workflows.by('repo', repo));
+    },
   }),
   operation({
     name: 'actions/list-workflow-runs',
@@ -128,8 +138,10 @@ export const runOperations: GitHubOperation[] = [
       { name: 'actions_list', select: { method: 'list_workflow_runs' }, rename: { resource_id: 'workflow_id' } },
     ],
     input: () => repoInput({ ...workflowId(), ...runListing() }),
-    handle: (input, context) =>
-      listRuns(context, input, context.db.workflow_runs.by('workflow', readWorkflow(context, input).id)),
+    handle: (input, context) => {
+      const workflow = readWorkflow(context, input);
+      return listRuns(context, input, context.db.workflow_runs.by('workflow', workflow.id), [workflow]);
+    },
   }),
   operation({
     name: 'actions/get-workflow-run',
