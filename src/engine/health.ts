@@ -28,13 +28,9 @@ export function assessHealth(plan: Plan, evidence: Evidence, hasFailed: boolean)
   const excuses = [
     ...troubles('failed'),
     ...gaps.filter((call) => !call.write).map(gap),
-    ...connections.filter(({ outcome }) => outcome === 'refused').map((refused) => refusedService(refused)),
-    ...connections.filter(({ outcome }) => outcome === 'distrusted').map(distrustedHost),
+    ...connections.flatMap((connection) => obstacleOf(connection, 'the scenario') ?? []),
   ];
-  const notes = [
-    ...troubles('none'),
-    ...connections.filter(({ outcome }) => outcome === 'forbidden').map(forbiddenHost),
-  ];
+  const notes = troubles('none');
   if (spoilers.length === 0) {
     notes.push(...unmetFaults(plan, calls));
     if (hasFailed && calls.length === 0 && plan.world.clones.length > 0) notes.push(NO_CALLS);
@@ -89,7 +85,7 @@ function gap({ clone, gap, write }: Call): Finding {
   };
 }
 
-function refusedService({ host, service }: Connection, owner = 'the scenario'): Finding {
+function refusedService({ host, service }: Connection, owner: string): Finding {
   return {
     code: 'refused-service',
     cause: `${host} was refused, because ${owner} does not list the ${service} clone`,

@@ -212,7 +212,7 @@ describe('the report', () => {
     expect(result.all('connection')).toEqual([{ host: 'db.test', port, outcome: 'passed' }]);
   });
 
-  test('says what --egress none forbade', async () => {
+  test('says what --egress none forbade, and does not blame the agent for the failure that follows', async () => {
     const network = await isolatedNetwork({ hosts: ['docs.test'] });
     let visits = 0;
     await network.listen(
@@ -220,7 +220,7 @@ describe('the report', () => {
       80,
     );
     const { code, stdout } = await run({}, 'curl -fsS http://docs.test', { network, flags: ['--egress', 'none'] });
-    expect({ code, visits }).toEqual({ code: 1, visits: 0 });
+    expect({ code, visits }).toEqual({ code: 3, visits: 0 });
     expect(stdout).toContain('docs.test was forbidden');
   });
 });
