@@ -27,7 +27,7 @@ const definitionSchema = z.looseObject({
     z.looseObject({
       name: z.string(),
       summary: z.string(),
-      route: z.union([route, z.array(route).min(1)]),
+      route: z.union([route, z.array(route)]),
       input: callable,
       handle: callable,
     }),

@@ -52,6 +52,15 @@ test.each([
   expect(code, stdout + stderr).toBe(0);
 });
 
+test('an operation may be a tool with no route', async () => {
+  const cwd = installedProject({
+    'proofloop.json': { cloneModules: ['billing.mjs'] },
+    'billing.mjs': BILLING.replace("'POST /bills/{id}'", '[]'),
+  });
+  const { stdout, stderr } = await proofloop(['clone', 'tools', 'billing'], { cwd });
+  expect(stdout, stderr).toContain('create_bill');
+});
+
 test('every module that is no clone is reported', async () => {
   const modules = {
     'throws.mjs': 'throw new Error("boom");',
