@@ -1,11 +1,10 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { connect } from 'node:net';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { RULINGS } from '../../src/checks/judge/rulings.js';
 import { noUsage } from '../../src/model/evidence.js';
 import { ask } from '../../src/system/models/ask.js';
-import { startModel } from '../support/model-server.js';
+import { listen, otherServer, startUserProxy } from '../routing/routed.js';
+import { ruling, startModel } from '../support/model-server.js';
+import { isolatedNetwork } from '../support/network.js';
 import { judgedProject } from './project.js';
 
 const { waits } = vi.hoisted(() => ({ waits: [] }));
@@ -73,22 +72,21 @@ test("OpenAI's own API is asked not to store the exchange, and its refusals and 
   await expect(askAt(model, 'openai-responses')).rejects.toThrow('cut short (max_output_tokens)');
 });
 
-test("the judge is reached through the user's proxy", async () => {
-  const model = await startModel([{ status: 418 }]);
-  const tunnels = [];
-  const proxy = createServer().on('connect', ({ url }, client) => {
-    tunnels.push(url);
-    client.on('error', () => {}).write('HTTP/1.1 200 OK\r\n\r\n');
-    client.pipe(connect(model.port, '127.0.0.1').on('error', () => {})).pipe(client);
+test("the judge is reached over TLS through the user's proxy, with its login and the user's roots", async () => {
+  const network = await isolatedNetwork();
+  const keys = [];
+  const { server, rootFile } = otherServer('judge.test', (request, response) => {
+    keys.push(request.headers.authorization);
+    response.end(JSON.stringify({ choices: [{ message: { content: ruling('pass', 'pass').text } }] }));
   });
-  await once(proxy.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => proxy.close());
-  const address = `http://127.0.0.1:${proxy.address().port}`;
-  const { run } = judgedProject();
-  // This address is loopback too, but not one that is excused from the proxy by its look.
-  const host = `judge.localhost:${model.port}`;
-  const variables = { http_proxy: address, https_proxy: '', HTTPS_PROXY: '', no_proxy: '', NO_PROXY: '' };
-  const { stdout } = await run(['--judge-url', `http://${host}`, '--model', 'local-model'], variables);
-  expect(stdout).toContain('answered HTTP 418');
-  expect(tunnels).toEqual([host]);
+  const { seen, address } = await startUserProxy(await listen(server), network);
+  const { cwd } = judgedProject();
+  const run = (roots) =>
+    network.proofloop(['run', '--judge-url', 'https://judge.test', '--api-key', 'the-key'], {
+      cwd,
+      env: { https_proxy: `http://ada:p%40ss@${address}`, no_proxy: '', NO_PROXY: '', NODE_EXTRA_CA_CERTS: roots },
+    });
+  expect([(await run('')).code, keys]).toEqual([3, []]);
+  expect([(await run(rootFile)).code, keys]).toEqual([0, ['Bearer the-key']]);
+  expect(new Set(seen)).toEqual(new Set(['CONNECT judge.test:443 ada:p@ss']));
 });
