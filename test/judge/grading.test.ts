@@ -39,6 +39,24 @@ test.each([
   expect(model.requests[0]).toMatchObject({ path, key: `${provider}-key` });
 });
 
+/** The least that a hand-written server answers with. */
+const plainly = (content) => ({
+  respond: (response) => response.end(JSON.stringify({ choices: [{ message: { content } }] })),
+});
+
+test.each([
+  ['{"criteria":[{"number":"1","reason":"Fine.","verdict":"PASS"}]}', 0],
+  ['[{"reason":"Rude.","verdict":"failed"}]', 1],
+  ['{"verdict":"pass","reason":"Fine."}', 0],
+  ['{"verdict":"pass","reason":"Fine.","criteria":[{"number":1,"verdict":"fail"}]}', 3],
+])('a plain server with no model or key that replies %s gives exit %i', async (content, exit) => {
+  const model = await startModel([plainly(content)]);
+  const { run } = judgedProject({ 'scenarios/add.md': scenario().replace('- [P] Dana was added\n', '') });
+  const { code, stdout } = await run(['--judge-url', model.url]);
+  expect(code, stdout).toBe(exit);
+  expect(model.requests).toMatchObject([{ key: undefined, body: { model: 'default' } }]);
+});
+
 const entries = (...numbers) => ({
   text: JSON.stringify({ criteria: numbers.map((number) => ({ number, reason: 'Fine.', verdict: 'pass' })) }),
 });
@@ -48,6 +66,8 @@ test.each([
   ['a time-out', { hang: true }, /did not answer within 0.5 s.*PROOFLOOP_MODEL_TIMEOUT/],
   ['a truncated reply', { text: '{"criteria": [', ending: 'length' }, /was cut short \(length\)/],
   ['prose', { text: 'Both pass.' }, /is not in the form asked for: "Both pass."/],
+  ['one verdict for two criteria', { text: '{"verdict":"pass","reason":"Fine."}' }, /leaves out criterion 1/],
+  ['a cut reply with no reason given', plainly('{"criteria": ['), /was cut short/],
   ['a missing criterion', entries(1), /leaves out criterion 2/],
   ['a duplicated criterion', entries(1, 1, 2), /grades criterion 1 more than once/],
   ['a refused key', { status: 401 }, /HTTP 401.*--api-key/],

@@ -34,7 +34,8 @@ export async function ask(connection: Connection, question: Question): Promise<s
     if (!refusesSchema || !protocol.startsWith('openai')) throw error;
     return generate();
   });
-  if (finishReason === 'stop') return text;
+  // Small servers leave the reason out, or have their own word for it. JSON that is whole was not cut short.
+  if (finishReason === 'stop' || (finishReason === 'other' && parseReply(text) !== undefined)) return text;
   if (finishReason === 'content-filter')
     throw new ModelFailure(`${label} refused to answer${quote(text)}`, TRY_ANOTHER);
   throw new ModelFailure(`the reply of ${label} was cut short (${rawFinishReason ?? 'no reason given'})`, TRY_ANOTHER);

@@ -49,7 +49,6 @@ test("the judge's key is not the agent's", () => {
 
 test.each([
   [{ model: 'llama3' }, 'cannot tell who provides'],
-  [{ url: LOCAL }, 'no model is named'],
   [{ model: 'm', url: 'http://user:pass@localhost' }, 'not a plain http or https address'],
 ])('%j is refused', (wanted, cause) => {
   expect(() => choose(wanted)).toThrow(cause);

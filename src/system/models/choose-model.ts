@@ -30,6 +30,8 @@ export interface ModelChoice {
 
 const KEY_VARIABLES = PROVIDERS.map((provider) => provider.keyVariables[0]).join(', ');
 const PREFIXED = /^(\w+)[/:](.+)$/;
+/** A server of one model takes any name for it. Any other refuses this one, and the failure says to name one. */
+const ONLY_MODEL = 'default';
 const NAME_A_MODEL = 'Name one as provider/model, where the provider is anthropic, openai or google.';
 
 /**
@@ -93,9 +95,6 @@ function atProvider(model: string | undefined, access: ModelAccess): ModelChoice
 
 function atUrl(given: string, model: string | undefined, { flags, variables }: ModelAccess): ModelChoice {
   const url = baseUrl(given, '/v1', 'the judge URL');
-  if (model === undefined) {
-    throw new InputError({ cause: `no model is named for ${url}`, remedy: 'Pass --model with its name there.' });
-  }
   const { origin } = new URL(url);
   const host = PROVIDERS.find((provider) => new URL(gatewayOf(provider, variables) ?? provider.url).origin === origin);
   const keyRemedy = flags.judgeUrl
@@ -103,7 +102,8 @@ function atUrl(given: string, model: string | undefined, { flags, variables }: M
     : `A URL from a file is sent no key. To trust it with one, pass --judge-url ${url} and --api-key.`;
   const namedKey = flags.judgeUrl && (flags.apiKey?.trim() || firstSet(['PROOFLOOP_JUDGE_API_KEY'], variables));
   const apiKey = namedKey || firstSet(host?.keyVariables ?? [], variables);
-  return { label: model, protocol: 'openai-compatible', id: model, url, apiKey, keyRemedy };
+  const id = model ?? host?.defaultModel ?? ONLY_MODEL;
+  return { label: id, protocol: 'openai-compatible', id, url, apiKey, keyRemedy };
 }
 
 function defaultModel({ flags: { apiKey }, variables }: ModelAccess): { provider: Provider; id: string } {
@@ -114,7 +114,7 @@ function defaultModel({ flags: { apiKey }, variables }: ModelAccess): { provider
   }
   throw new InputError({
     cause: 'there is no API key for a model',
-    remedy: `Set one of ${KEY_VARIABLES}, or pass --judge-url and --model for an OpenAI-compatible endpoint.`,
+    remedy: `Set one of ${KEY_VARIABLES}, or pass --judge-url for an OpenAI-compatible endpoint.`,
   });
 }
 

@@ -61,5 +61,5 @@ function failureOf({ label, url, apiKey, keyRemedy }: ModelChoice, error: unknow
   const cause = `${label} answered HTTP ${status}${tries}: ${quoted}`;
   if (status === 401 || status === 403 || /api.key/i.test(message)) return new ModelFailure(cause, keyRemedy);
   if (status === 429 || status >= 500) return new ModelFailure(cause, 'Try again later, or use another model.');
-  return new ModelFailure(cause, `Check the model's name, and that ${url} is the base URL of its API.`);
+  return new ModelFailure(cause, `Check the model's name (--model), and that ${url} is the base URL of its API.`);
 }
