@@ -83,7 +83,10 @@ export interface Operation<Declared extends Collections = Collections, Actor = u
    * `GET //files.example.com/{path+}` is for that host alone, which then has no other routes.
    */
   route: string | string[];
-  /** The vendor's MCP tool or tools for it. By default a name is made from `name`; `false` offers no tool. */
+  /**
+   * The vendor's MCP tool or tools for it. By default a name is made from `name`. Models take only so many tools, so
+   * `'minor'` shares one within its family: `orgs/get` is `orgs_other`. `false` is for what no tool could carry.
+   */
   tool?: string | ToolDeclaration | ToolDeclaration[] | false;
   /** Path, query and body parameters in one object. It is a function so that start-up builds no unused schema. */
   input(): z.ZodType<Input>;

@@ -29,6 +29,10 @@ export function routesOf(operation: Operation): Route[] {
 export function toolsOf(operation: Operation): ToolDeclaration[] {
   const { tool = operation.name.replace(/[^A-Za-z0-9]+/g, '_') } = operation;
   if (tool === false) return [];
+  if (tool === 'minor') {
+    const family = operation.name.split(/[./]/)[0] as string;
+    return [{ name: `${family.replace(/\W+/g, '_')}_other`, select: { operation: operation.name } }];
+  }
   return typeof tool === 'string' ? [{ name: tool }] : [tool].flat();
 }
 

@@ -27,7 +27,8 @@ export interface ToolOffer {
 export function offerTools(definitions: readonly CloneDefinition[]): ToolOffer {
   const names = [...OWN_TOOLS, ...definitions.flatMap((definition) => listTools(definition).map(({ name }) => name))];
   const tools = definitions.flatMap((definition) => {
-    const named = new Set(definition.operations.filter(({ tool }) => tool).map(({ name }) => name));
+    const declared = definition.operations.filter(({ tool }) => tool && tool !== 'minor');
+    const named = new Set(declared.map(({ name }) => name));
     return listTools(definition).map((listing, rank) => {
       const isShared = names.indexOf(listing.name) !== names.lastIndexOf(listing.name);
       const name = isShared ? `${definition.name}_${listing.name}` : listing.name;

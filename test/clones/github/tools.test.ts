@@ -37,6 +37,9 @@ test("tools take the arguments of GitHub's MCP server", async () => {
   expect((await call('create_repository', { name: 'docs', organization: 'acme', autoInit: true })).full_name).toBe(
     'acme/docs',
   );
+  expect(await call('orgs_other', { operation: 'orgs/get', org: 'acme' })).toMatchObject({ login: 'acme' });
+  await call('issues_other', { operation: 'issues/remove-all-labels', ...APP, issue_number: 2 });
+  expect((await github.issues.listLabelsOnIssue({ ...APP, issue_number: 2 })).data).toEqual([]);
   expect(names(await call('list_issue_types', APP))).toEqual(['Task', 'Bug', 'Feature']);
   expect(names(await call('list_issue_types', { owner: 'acme' }))).toEqual(['Task', 'Bug', 'Feature']);
 });

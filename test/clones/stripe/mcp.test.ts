@@ -20,6 +20,8 @@ it("does a day's work with the tools and arguments of Stripe's agent toolkit", a
   expect(tools.find(({ name }) => name === 'create_refund').inputSchema.properties.amount.type).toBe('integer');
   expect(tools.length).toBeLessThanOrEqual(128);
 
+  expect((await call('setupIntents_other', { operation: 'setupIntents.create' })).object).toBe('setup_intent');
+
   const customer = await call('create_customer', { name: 'Ada', email: 'ada@example.com', metadata: { seats: 3 } });
   expect(customer.metadata).toEqual({ seats: '3' });
   const { id: product } = await call('create_product', { name: 'Audit' });

@@ -41,7 +41,7 @@ export const accountOperations: GitHubOperation[] = [
     name: 'users/update-authenticated',
     summary: "Edit the caller's profile",
     route: 'PATCH /user',
-    tool: false,
+    tool: 'minor',
     input() {
       const text = z.string().nullish();
       const texts = { name: text, email: text, twitter_username: text, company: text, location: text, bio: text };
@@ -56,7 +56,7 @@ export const accountOperations: GitHubOperation[] = [
     name: 'users/list-emails-for-authenticated-user',
     summary: "List the caller's email addresses",
     route: 'GET /user/emails',
-    tool: false,
+    tool: 'minor',
     input: () => z.object(paging()),
     handle(input, context) {
       const { email } = callingUser(context);
@@ -81,7 +81,7 @@ export const accountOperations: GitHubOperation[] = [
     name: 'users/list',
     summary: 'List all users and organizations',
     route: 'GET /users',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ since: integer().default(0), per_page: paging().per_page }),
     handle(input, context) {
       const { db, request } = context;
@@ -112,7 +112,7 @@ export const accountOperations: GitHubOperation[] = [
     name: 'rate-limit/get',
     summary: "Get the caller's rate limits",
     route: 'GET /rate_limit',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({}),
     handle(_, context): Schemas['rate-limit-overview'] {
       const core = spend(context, 'core', 0);

@@ -108,7 +108,7 @@ export const appOperations: GitHubOperation[] = [
     name: 'apps/get-authenticated',
     summary: 'Get the calling app',
     route: 'GET /app',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({}),
     handle(_, context): Schemas['integration'] {
       const app = callingApp(context);
@@ -130,7 +130,7 @@ export const appOperations: GitHubOperation[] = [
     name: 'apps/list-installations',
     summary: "List the calling app's installations",
     route: 'GET /app/installations',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ since: timestamp().optional(), ...paging() }),
     unsupported: ['outdated'],
     handle(input, context) {
@@ -142,7 +142,7 @@ export const appOperations: GitHubOperation[] = [
     name: 'apps/get-installation',
     summary: 'Get an installation',
     route: 'GET /app/installations/{installation_id}',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ installation_id: integer() }),
     handle: (input, context) => installationWhere(context, ({ id }) => id === input.installation_id),
   }),
@@ -150,7 +150,7 @@ export const appOperations: GitHubOperation[] = [
     name: 'apps/get-org-installation',
     summary: 'Get the installation on an organization',
     route: 'GET /orgs/{org}/installation',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ org: z.string() }),
     handle: ({ org }, context) => installationWhere(context, ({ account }) => sameName(account, org)),
   }),
@@ -158,7 +158,7 @@ export const appOperations: GitHubOperation[] = [
     name: 'apps/get-user-installation',
     summary: "Get the installation on a user's account",
     route: 'GET /users/{username}/installation',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ username: z.string() }),
     handle: ({ username }, context) => installationWhere(context, ({ account }) => sameName(account, username)),
   }),
@@ -166,7 +166,7 @@ export const appOperations: GitHubOperation[] = [
     name: 'apps/get-repo-installation',
     summary: 'Get the installation that reaches a repository',
     route: 'GET /repos/{owner}/{repo}/installation',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({}),
     handle(input, context) {
       const repo = findRepo(context.db, `${input.owner}/${input.repo}`);
@@ -179,7 +179,7 @@ export const appOperations: GitHubOperation[] = [
     name: 'apps/create-installation-access-token',
     summary: 'Create an installation token',
     route: 'POST /app/installations/{installation_id}/access_tokens',
-    tool: false,
+    tool: 'minor',
     // Signing in changes nothing that a scenario is about.
     writes: false,
     input: () =>
@@ -204,7 +204,7 @@ export const appOperations: GitHubOperation[] = [
     name: 'apps/list-repos-accessible-to-installation',
     summary: 'List the repositories that an installation token reaches',
     route: 'GET /installation/repositories',
-    tool: false,
+    tool: 'minor',
     input: () => z.object(paging()),
     handle(input, context) {
       const { installation_id, repository_ids } = callingToken(context);
@@ -226,7 +226,7 @@ export const appOperations: GitHubOperation[] = [
     name: 'apps/revoke-installation-access-token',
     summary: 'Revoke the installation token in use',
     route: 'DELETE /installation/token',
-    tool: false,
+    tool: 'minor',
     writes: false,
     input: () => z.object({}),
     handle(_, context) {

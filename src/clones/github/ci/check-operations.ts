@@ -85,7 +85,7 @@ export const checkOperations: GitHubOperation[] = [
     name: 'checks/create',
     summary: 'Create a check run, as an app',
     route: `POST ${REPO}/check-runs`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ name: z.string().min(1), head_sha: z.string(), ...checkReport() }),
     handle(input, context) {
       const { db, clock } = context;
@@ -102,7 +102,7 @@ export const checkOperations: GitHubOperation[] = [
     name: 'checks/update',
     summary: 'Update a check run, as the app that created it',
     route: `PATCH ${REPO}/check-runs/{check_run_id}`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ check_run_id: integer(), name: z.string().min(1).optional(), ...checkReport() }),
     handle(input, context) {
       const { db, clock } = context;
@@ -136,7 +136,7 @@ export const checkOperations: GitHubOperation[] = [
     name: 'checks/rerequest-run',
     summary: 'Ask for a check run again',
     route: `POST ${REPO}/check-runs/{check_run_id}/rerequest`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ check_run_id: integer() }),
     handle(input, context) {
       const run = own(context, input, context.db.check_runs.get(input.check_run_id));
@@ -169,7 +169,7 @@ export const checkOperations: GitHubOperation[] = [
     name: 'checks/list-for-suite',
     summary: 'List the check runs in a suite',
     route: `GET ${REPO}/check-suites/{check_suite_id}/check-runs`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ check_suite_id: integer(), ...checkFilter() }),
     handle: (input, context) =>
       listRuns(context, input, [ownedBy(context, input, context.db.check_suites.get(input.check_suite_id))]),
@@ -178,7 +178,7 @@ export const checkOperations: GitHubOperation[] = [
     name: 'checks/create-suite',
     summary: 'Create a check suite, as an app',
     route: `POST ${REPO}/check-suites`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ head_sha: z.string() }),
     handle(input, context) {
       const { repo, app } = asApp(context, input);
@@ -191,7 +191,7 @@ export const checkOperations: GitHubOperation[] = [
     name: 'checks/get-suite',
     summary: 'Get a check suite',
     route: `GET ${REPO}/check-suites/{check_suite_id}`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ check_suite_id: integer() }),
     handle: (input, context) =>
       presentSuite(context, ownedBy(context, input, context.db.check_suites.get(input.check_suite_id))),
@@ -200,7 +200,7 @@ export const checkOperations: GitHubOperation[] = [
     name: 'checks/list-suites-for-ref',
     summary: 'List the check suites on a branch, tag or commit',
     route: `GET ${REPO}/commits/{ref+}/check-suites`,
-    tool: false,
+    tool: 'minor',
     input: () =>
       repoInput({ ref: z.string(), app_id: integer().optional(), check_name: z.string().optional(), ...paging() }),
     handle(input, context) {
@@ -214,7 +214,7 @@ export const checkOperations: GitHubOperation[] = [
     name: 'checks/rerequest-suite',
     summary: 'Ask for a check suite again',
     route: `POST ${REPO}/check-suites/{check_suite_id}/rerequest`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ check_suite_id: integer() }),
     handle(input, context) {
       const suite = own(context, input, context.db.check_suites.get(input.check_suite_id));

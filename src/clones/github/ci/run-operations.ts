@@ -158,7 +158,7 @@ export const runOperations: GitHubOperation[] = [
     name: 'actions/get-workflow-run-attempt',
     summary: 'Get one attempt of a workflow run',
     route: `GET ${RUN}/attempts/{attempt_number}`,
-    tool: false,
+    tool: 'minor',
     input: () =>
       repoInput({ run_id: integer(), attempt_number: integer(), exclude_pull_requests: boolean().optional() }),
     handle(input, context) {
@@ -171,7 +171,7 @@ export const runOperations: GitHubOperation[] = [
     name: 'actions/delete-workflow-run',
     summary: 'Delete a workflow run',
     route: `DELETE ${RUN}`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ run_id: integer() }),
     handle: (input, context) => deleteRun(context.db, writeRun(context, input)),
   }),
@@ -203,7 +203,7 @@ export const runOperations: GitHubOperation[] = [
     name: 'actions/list-jobs-for-workflow-run-attempt',
     summary: 'List the jobs of one attempt of a workflow run',
     route: `GET ${RUN}/attempts/{attempt_number}/jobs`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ run_id: integer(), attempt_number: integer(), ...paging() }),
     handle: (input, context) => listJobs(context, input, jobsOf(context.db, readRun(context, input))),
   }),
@@ -257,7 +257,7 @@ export const runOperations: GitHubOperation[] = [
     name: 'actions/force-cancel-workflow-run',
     summary: 'Cancel a workflow run by force',
     path: 'force-cancel',
-    tool: false,
+    tool: 'minor',
     status: 202,
     act: cancelRun,
   }),
@@ -265,7 +265,7 @@ export const runOperations: GitHubOperation[] = [
     name: 'actions/re-run-job-for-workflow-run',
     summary: 'Run one job again, with those that need it',
     route: `POST ${ACTIONS}/jobs/{job_id}/rerun`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ job_id: integer(), ...debugging() }),
     handle(input, context) {
       refuseDebugging(input);

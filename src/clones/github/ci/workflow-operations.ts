@@ -73,7 +73,7 @@ export const workflowOperations: GitHubOperation[] = [
     name: 'actions/disable-workflow',
     summary: 'Disable a workflow',
     route: `PUT ${WORKFLOWS}/{workflow_id}/disable`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput(workflowId()),
     handle(input, context) {
       const workflow = writeWorkflow(context, input);
@@ -85,7 +85,7 @@ export const workflowOperations: GitHubOperation[] = [
     name: 'actions/enable-workflow',
     summary: 'Enable a workflow',
     route: `PUT ${WORKFLOWS}/{workflow_id}/enable`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput(workflowId()),
     handle(input, context) {
       const workflow = writeWorkflow(context, input);

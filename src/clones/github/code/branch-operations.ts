@@ -138,7 +138,7 @@ export const branchOperations: GitHubOperation[] = [
     name: 'repos/list-branches-for-head-commit',
     summary: 'List the branches whose latest commit is this one',
     route: `GET ${REPO}/commits/{commit_sha}/branches-where-head`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ commit_sha: z.string() }),
     handle(input, context) {
       const repo = requireNotEmpty(context.db, readRepo(context, input));

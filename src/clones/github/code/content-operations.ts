@@ -116,7 +116,7 @@ export const contentOperations: GitHubOperation[] = [
     name: 'repos/get-readme-in-directory',
     summary: "Get a directory's README",
     route: 'GET /repos/{owner}/{repo}/readme/{dir+}',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ dir: z.string(), ref: z.string().optional() }),
     handle(input, context) {
       const at = snapshotOf(context, readRepo(context, input), input.ref);

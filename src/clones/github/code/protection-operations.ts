@@ -61,7 +61,7 @@ function part<Fields extends z.ZodRawShape>({
     name: `repos/${name}`,
     summary,
     route: route.replace(' ', ` ${PROTECTION}`),
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ branch: z.string(), ...fields?.() }),
     handle(input, context) {
       const before = protectionAt(context, input as RepoAddress & { branch: string }, change && writeRepo);

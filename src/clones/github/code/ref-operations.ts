@@ -49,7 +49,7 @@ export const refOperations: GitHubOperation[] = [
     name: 'git/get-all-refs',
     summary: 'Get a reference, or list those that start with a prefix',
     route: [`GET ${GIT}/refs/{ref+}`, `GET ${GIT}/refs`],
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ ref: shortRef().default(''), ...paging() }),
     handle(input, context) {
       const { repo } = openGit(context, input);

@@ -62,7 +62,7 @@ export const commentOperations: GitHubOperation[] = [
     name: 'issues/list-comments-for-repo',
     summary: 'List the issue comments in a repository',
     route: 'GET /repos/{owner}/{repo}/issues/comments',
-    tool: false,
+    tool: 'minor',
     input: () =>
       repoInput({
         sort: z.enum(['created', 'updated']).optional(),
@@ -97,7 +97,7 @@ export const commentOperations: GitHubOperation[] = [
     name: 'issues/get-comment',
     summary: 'Get an issue comment',
     route: 'GET /repos/{owner}/{repo}/issues/comments/{comment_id}',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ comment_id: integer() }),
     handle: (input, context) => presentComment(context, readComment(context, input)),
   }),

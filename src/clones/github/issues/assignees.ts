@@ -28,7 +28,7 @@ export const assigneeOperations: GitHubOperation[] = [
     name: 'issues/check-user-can-be-assigned',
     summary: 'Check whether someone can be assigned in a repository',
     route: 'GET /repos/{owner}/{repo}/assignees/{assignee}',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ assignee: z.string() }),
     handle(input, context) {
       found(assignable(context.db, readRepo(context, input), input.assignee));
@@ -38,7 +38,7 @@ export const assigneeOperations: GitHubOperation[] = [
     name: 'issues/check-user-can-be-assigned-to-issue',
     summary: 'Check whether someone can be assigned to an issue',
     route: 'GET /repos/{owner}/{repo}/issues/{issue_number}/assignees/{assignee}',
-    tool: false,
+    tool: 'minor',
     input: () => issueInput({ assignee: z.string() }),
     handle(input, context) {
       const { repo, thread } = readThread(context, input);

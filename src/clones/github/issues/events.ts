@@ -140,7 +140,7 @@ export const eventOperations: GitHubOperation[] = [
     name: 'issues/list-events',
     summary: "List an issue's events",
     route: 'GET /repos/{owner}/{repo}/issues/{issue_number}/events',
-    tool: false,
+    tool: 'minor',
     input: () => issueInput(paging()),
     handle(input, context) {
       const { thread } = readThread(context, input);
@@ -152,7 +152,7 @@ export const eventOperations: GitHubOperation[] = [
     name: 'issues/list-events-for-repo',
     summary: "List the events of a repository's issues, latest first",
     route: 'GET /repos/{owner}/{repo}/issues/events',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput(paging()),
     handle(input, context) {
       const events = context.db.issue_events.by('repo', readRepo(context, input).full_name).reversed();
@@ -163,7 +163,7 @@ export const eventOperations: GitHubOperation[] = [
     name: 'issues/get-event',
     summary: 'Get an issue event',
     route: 'GET /repos/{owner}/{repo}/issues/events/{event_id}',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ event_id: integer() }),
     handle(input, context) {
       const event = found(context.db.issue_events.get(input.event_id));

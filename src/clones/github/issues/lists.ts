@@ -187,7 +187,7 @@ export const issueListOperations: GitHubOperation[] = [
     name: 'issues/list',
     summary: "List the caller's issues in every repository",
     route: 'GET /issues',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ ...listing(), filter: z.enum(FILTERS).default('assigned') }),
     unsupported: ['collab', 'orgs', 'owned', 'pulls'],
     handle: (input, context) => listOwn(context, input, () => true),
@@ -196,7 +196,7 @@ export const issueListOperations: GitHubOperation[] = [
     name: 'issues/list-for-authenticated-user',
     summary: "List the caller's issues in the repositories that they own or belong to",
     route: 'GET /user/issues',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ ...listing(), filter: z.enum(FILTERS).default('assigned') }),
     handle: (input, context) => listOwn(context, input, (repo, login) => roleOf(context.db, repo, login)),
   }),
@@ -204,7 +204,7 @@ export const issueListOperations: GitHubOperation[] = [
     name: 'issues/list-for-org',
     summary: "List the caller's issues in an organization",
     route: 'GET /orgs/{org}/issues',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ org: z.string(), ...listing(), filter: z.enum(FILTERS).default('assigned') }),
     handle(input, context) {
       const org = found(findOrg(context.db, input.org));

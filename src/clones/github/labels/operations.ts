@@ -125,7 +125,7 @@ const issueLabelOperations: GitHubOperation[] = [
     name: 'issues/remove-all-labels',
     summary: 'Remove every label from an issue or pull request',
     route: 'DELETE /repos/{owner}/{repo}/issues/{issue_number}/labels',
-    tool: false,
+    tool: 'minor',
     input: () => issueInput({}),
     handle(input, context) {
       relabel(context, input, () => []);

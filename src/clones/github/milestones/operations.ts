@@ -65,7 +65,7 @@ export const milestoneOperations: GitHubOperation[] = [
     name: 'issues/get-milestone',
     summary: 'Get a milestone',
     route: 'GET /repos/{owner}/{repo}/milestones/{milestone_number}',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ milestone_number: integer() }),
     handle: (input, context) => presentMilestone(context, milestoneAt(context.db, readRepo(context, input), input)),
   }),
@@ -101,7 +101,7 @@ export const milestoneOperations: GitHubOperation[] = [
     name: 'issues/list-labels-for-milestone',
     summary: "List the labels on a milestone's issues",
     route: 'GET /repos/{owner}/{repo}/milestones/{milestone_number}/labels',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ milestone_number: integer(), ...paging() }),
     handle(input, context) {
       const milestone = milestoneAt(context.db, readRepo(context, input), input);

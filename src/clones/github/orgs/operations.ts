@@ -57,7 +57,7 @@ export const orgOperations: GitHubOperation[] = [
     name: 'orgs/get',
     summary: 'Get an organization',
     route: 'GET /orgs/{org}',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ org: z.string() }),
     handle: (input, context) => presentFullOrg(context, found(findOrg(context.db, input.org))),
   }),
@@ -74,7 +74,7 @@ export const orgOperations: GitHubOperation[] = [
     name: 'orgs/list-for-user',
     summary: "List a user's organizations",
     route: 'GET /users/{username}/orgs',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ username: z.string(), ...paging() }),
     handle(input, context) {
       const memberships = activeIn(context.db, found(findUser(context.db, input.username)).login);
@@ -113,7 +113,7 @@ export const orgOperations: GitHubOperation[] = [
     name: 'orgs/check-membership-for-user',
     summary: 'Check whether someone is a member of an organization',
     route: 'GET /orgs/{org}/members/{username}',
-    tool: false,
+    tool: 'minor',
     input: memberAddress,
     handle({ org, username }, { db }) {
       found(orgRoleOf(db, found(findOrg(db, org)).login, found(findUser(db, username)).login));
@@ -123,7 +123,7 @@ export const orgOperations: GitHubOperation[] = [
     name: 'orgs/get-membership-for-user',
     summary: "Get someone's membership of an organization",
     route: 'GET /orgs/{org}/memberships/{username}',
-    tool: false,
+    tool: 'minor',
     input: memberAddress,
     handle: ({ org, username }, context) =>
       presentMembership(context, found(findMember(context.db, openOrg(context, org, 'member'), username))),
@@ -159,7 +159,7 @@ export const orgOperations: GitHubOperation[] = [
     name: 'orgs/remove-member',
     summary: 'Remove a member from an organization',
     route: 'DELETE /orgs/{org}/members/{username}',
-    tool: false,
+    tool: 'minor',
     input: memberAddress,
     handle({ org, username }, context) {
       const member = findMember(context.db, openOrg(context, org, 'admin'), username);
@@ -170,7 +170,7 @@ export const orgOperations: GitHubOperation[] = [
     name: 'orgs/list-memberships-for-authenticated-user',
     summary: "List the caller's memberships",
     route: 'GET /user/memberships/orgs',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ state: z.enum(['active', 'pending']).optional(), ...paging() }),
     handle(input, context) {
       const all = context.db.members.by('login', callerOf(context));
@@ -182,7 +182,7 @@ export const orgOperations: GitHubOperation[] = [
     name: 'orgs/get-membership-for-authenticated-user',
     summary: "Get the caller's membership of an organization",
     route: 'GET /user/memberships/orgs/{org}',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ org: z.string() }),
     handle: ({ org }, context) => presentMembership(context, ownMembership(context, org)),
   }),
@@ -190,7 +190,7 @@ export const orgOperations: GitHubOperation[] = [
     name: 'orgs/update-membership-for-authenticated-user',
     summary: 'Accept an invitation to an organization',
     route: 'PATCH /user/memberships/orgs/{org}',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ org: z.string(), state: z.literal('active') }),
     handle: ({ org, state }, context) =>
       presentMembership(context, context.db.members.update(ownMembership(context, org), { state })),

@@ -52,7 +52,7 @@ const memberOperations: GitHubOperation[] = [
     name: 'teams/get-membership-for-user-in-org',
     summary: "Get someone's membership of a team",
     route: 'GET /orgs/{org}/teams/{team_slug}/memberships/{username}',
-    tool: false,
+    tool: 'minor',
     input: () => teamInput({ username: z.string() }),
     handle(input, context) {
       const { db } = context;
@@ -100,7 +100,7 @@ const repoOperations: GitHubOperation[] = [
     name: 'teams/list-repos-in-org',
     summary: "List a team's repositories",
     route: 'GET /orgs/{org}/teams/{team_slug}/repos',
-    tool: false,
+    tool: 'minor',
     input: () => teamInput(paging()),
     handle(input, context) {
       const { db } = context;
@@ -113,7 +113,7 @@ const repoOperations: GitHubOperation[] = [
     name: 'teams/check-permissions-for-repo-in-org',
     summary: "Get a team's role in a repository",
     route: 'GET /orgs/{org}/teams/{team_slug}/repos/{owner}/{repo}',
-    tool: false,
+    tool: 'minor',
     input: () => teamInput(repoInput({}).shape),
     handle(input, context) {
       const { db, request } = context;
@@ -140,7 +140,7 @@ const repoOperations: GitHubOperation[] = [
     name: 'teams/remove-repo-in-org',
     summary: 'Take a repository from a team',
     route: 'DELETE /orgs/{org}/teams/{team_slug}/repos/{owner}/{repo}',
-    tool: false,
+    tool: 'minor',
     input: () => teamInput(repoInput({}).shape),
     handle(input, context) {
       const repo = readRepo(context, input);
@@ -153,7 +153,7 @@ const repoOperations: GitHubOperation[] = [
     name: 'repos/list-teams',
     summary: 'List the teams that have a role in a repository',
     route: 'GET /repos/{owner}/{repo}/teams',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput(paging()),
     handle(input, context) {
       const { db } = context;

@@ -111,7 +111,7 @@ export const reviewCommentOperations: GitHubOperation[] = [
     name: 'pulls/list-review-comments-for-repo',
     summary: 'List the review comments in a repository',
     route: `GET ${COMMENTS}`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ ...ordering(), ...paging() }),
     handle: (input, context) =>
       list(context, input, context.db.review_comments.by('repo', readRepo(context, input).full_name)),
@@ -195,7 +195,7 @@ export const reviewCommentOperations: GitHubOperation[] = [
     name: 'pulls/get-review-comment',
     summary: 'Get a review comment',
     route: `GET ${COMMENTS}/{comment_id}`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ comment_id: integer() }),
     handle(input, context) {
       const comment = readReviewComment(context, input);

@@ -53,7 +53,7 @@ export const mergeOperations: GitHubOperation[] = [
     name: 'pulls/check-if-merged',
     summary: 'Check whether a pull request has been merged',
     route: `GET ${PULL}/merge`,
-    tool: false,
+    tool: 'minor',
     input: () => pullInput({}),
     handle(input, context) {
       if (!readPull(context, input).pull.merged) throw notFound();
@@ -63,7 +63,7 @@ export const mergeOperations: GitHubOperation[] = [
     name: 'pulls/merge-async',
     summary: 'Merge a pull request in the background',
     route: `PUT ${PULL}/merge-async`,
-    tool: false,
+    tool: 'minor',
     input: () =>
       pullInput({
         ...mergeFields(),
@@ -95,7 +95,7 @@ export const mergeOperations: GitHubOperation[] = [
     name: 'pulls/get-merge-async-result',
     summary: 'Get the outcome of a merge in the background',
     route: `GET ${PULL}/merge-async/{uuid}`,
-    tool: false,
+    tool: 'minor',
     input: () => pullInput({ uuid: z.string() }),
     handle(input, context) {
       const request = context.db.merge_requests.get(input.uuid);

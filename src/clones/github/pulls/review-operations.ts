@@ -75,7 +75,7 @@ export const reviewOperations: GitHubOperation[] = [
     name: 'pulls/get-review',
     summary: 'Get a review',
     route: `GET ${REVIEW}`,
-    tool: false,
+    tool: 'minor',
     input: () => pullInput({ review_id: integer() }),
     handle: (input, context) =>
       presentReview(context, reviewIn(context, readPull(context, input).pull, input.review_id)),
@@ -137,7 +137,7 @@ export const reviewOperations: GitHubOperation[] = [
     name: 'pulls/list-comments-for-review',
     summary: "List a review's comments",
     route: `GET ${REVIEW}/comments`,
-    tool: false,
+    tool: 'minor',
     input: () => pullInput({ review_id: integer(), ...paging() }),
     handle(input, context) {
       const { pull } = readPull(context, input);

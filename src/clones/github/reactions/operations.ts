@@ -39,7 +39,7 @@ export function reactionOperationsFor({ name, path, parameter, tool, find }: Rea
       name: `reactions/list-for-${name}`,
       summary: `List the reactions to one ${what}`,
       route: `GET ${path}/reactions`,
-      tool: false,
+      tool: 'minor',
       input: () => repoInput({ ...address(), content: z.enum(REACTIONS).optional(), ...paging() }),
       handle(input, context) {
         const all = reactionsTo(context.db, open(context, input).subject);
@@ -66,7 +66,7 @@ export function reactionOperationsFor({ name, path, parameter, tool, find }: Rea
       name: `reactions/delete-for-${name.replace('-review', '')}`,
       summary: `Take back a reaction to one ${what}`,
       route: `DELETE ${path}/reactions/{reaction_id}`,
-      tool: false,
+      tool: 'minor',
       input: () => repoInput({ ...address(), reaction_id: integer() }),
       handle(input, context) {
         const repo = writeRepo(context, input, 'read');

@@ -99,7 +99,7 @@ export const assetOperations: GitHubOperation[] = [
     name: 'repos/get-release-asset',
     summary: 'Get a release asset, or its content',
     route: `GET ${RELEASES}/assets/{asset_id}`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ asset_id: integer() }),
     handle(input, context) {
       const asset = readAsset(context, input);
@@ -128,7 +128,7 @@ export const assetOperations: GitHubOperation[] = [
     name: 'repos/update-release-asset',
     summary: 'Rename or label a release asset',
     route: `PATCH ${RELEASES}/assets/{asset_id}`,
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ asset_id: integer(), name: z.string().optional(), label: z.string().optional() }),
     unsupported: ['state'],
     handle(input, context) {

@@ -70,7 +70,7 @@ export const collaboratorOperations: GitHubOperation[] = [
     name: 'repos/check-collaborator',
     summary: 'Check whether someone has a role in a repository',
     route: 'GET /repos/{owner}/{repo}/collaborators/{username}',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ username: z.string() }),
     handle(input, context) {
       const repo = inspect(context, input, 'repository collaborators');

@@ -29,7 +29,7 @@ export const invitationOperations: GitHubOperation[] = [
     name: 'repos/list-invitations',
     summary: "List a repository's open invitations",
     route: 'GET /repos/{owner}/{repo}/invitations',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput(paging()),
     handle: (input, context) =>
       paged(context, input, sentFrom(context, input), (row) => presentInvitation(context, row)),
@@ -38,7 +38,7 @@ export const invitationOperations: GitHubOperation[] = [
     name: 'repos/update-invitation',
     summary: 'Change the role that an invitation offers',
     route: 'PATCH /repos/{owner}/{repo}/invitations/{invitation_id}',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ invitation_id: integer(), permissions: z.enum(ROLES).optional() }),
     handle(input, context) {
       const invitation = pick(sentFrom(context, input), input);
@@ -49,7 +49,7 @@ export const invitationOperations: GitHubOperation[] = [
     name: 'repos/delete-invitation',
     summary: 'Cancel an invitation',
     route: 'DELETE /repos/{owner}/{repo}/invitations/{invitation_id}',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ invitation_id: integer() }),
     handle: (input, context) => context.db.invitations.delete(pick(sentFrom(context, input), input)),
   }),
@@ -57,7 +57,7 @@ export const invitationOperations: GitHubOperation[] = [
     name: 'repos/list-invitations-for-authenticated-user',
     summary: "List the caller's invitations",
     route: 'GET /user/repository_invitations',
-    tool: false,
+    tool: 'minor',
     input: () => z.object(paging()),
     handle: (input, context) => paged(context, input, received(context), (row) => presentInvitation(context, row)),
   }),
@@ -65,7 +65,7 @@ export const invitationOperations: GitHubOperation[] = [
     name: 'repos/accept-invitation-for-authenticated-user',
     summary: 'Accept an invitation',
     route: 'PATCH /user/repository_invitations/{invitation_id}',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ invitation_id: integer() }),
     handle(input, context) {
       const invitation = pick(received(context), input);
@@ -77,7 +77,7 @@ export const invitationOperations: GitHubOperation[] = [
     name: 'repos/decline-invitation-for-authenticated-user',
     summary: 'Decline an invitation',
     route: 'DELETE /user/repository_invitations/{invitation_id}',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ invitation_id: integer() }),
     handle: (input, context) => context.db.invitations.delete(pick(received(context), input)),
   }),

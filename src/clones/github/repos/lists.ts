@@ -89,7 +89,7 @@ export const repoListOperations: GitHubOperation[] = [
     name: 'repos/list-for-user',
     summary: "List a user's public repositories",
     route: 'GET /users/{username}/repos',
-    tool: false,
+    tool: 'minor',
     input: () =>
       z.object({
         username: z.string(),
@@ -126,7 +126,7 @@ export const repoListOperations: GitHubOperation[] = [
     name: 'repos/list-forks',
     summary: "List a repository's forks",
     route: 'GET /repos/{owner}/{repo}/forks',
-    tool: false,
+    tool: 'minor',
     input: () =>
       repoInput({ sort: z.enum(['newest', 'oldest', 'stargazers', 'watchers']).default('newest'), ...paging() }),
     handle(input, context) {

@@ -108,7 +108,7 @@ export const repoOperations: GitHubOperation[] = [
     name: 'repos/create-in-org',
     summary: 'Create a repository in an organization',
     route: 'POST /orgs/{org}/repos',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ org: z.string(), ...newRepo() }),
     unsupported: UNSUPPORTED_AT_CREATION,
     handle: (input, context) => create(context, found(findOrg(context.db, input.org)).login, input),
@@ -152,7 +152,7 @@ export const repoOperations: GitHubOperation[] = [
     name: 'repos/transfer',
     summary: 'Transfer a repository to an organization or to the caller',
     route: 'POST /repos/{owner}/{repo}/transfer',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({ new_owner: z.string(), new_name: z.string().optional() }),
     unsupported: ['team_ids'],
     handle(input, context) {
@@ -202,7 +202,7 @@ export const repoOperations: GitHubOperation[] = [
     name: 'repos/get-all-topics',
     summary: "List a repository's topics",
     route: 'GET /repos/{owner}/{repo}/topics',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput(paging()),
     handle(input, context) {
       const { rows, headers } = pageOf(context, input, readRepo(context, input).topics);

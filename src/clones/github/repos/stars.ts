@@ -49,7 +49,7 @@ export const starOperations: GitHubOperation[] = [
     name: 'activity/check-repo-is-starred-by-authenticated-user',
     summary: 'Check whether the caller has starred a repository',
     route: 'GET /user/starred/{owner}/{repo}',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput({}),
     handle(input, context) {
       found(context.db.stars.get(readRepo(context, input).full_name, callerOf(context)));
@@ -80,7 +80,7 @@ export const starOperations: GitHubOperation[] = [
     name: 'activity/list-stargazers-for-repo',
     summary: 'List who has starred a repository',
     route: 'GET /repos/{owner}/{repo}/stargazers',
-    tool: false,
+    tool: 'minor',
     input: () => repoInput(paging()),
     handle: (input, context) =>
       paged(context, input, context.db.stars.by('repo', readRepo(context, input).full_name), (star) =>

@@ -79,7 +79,7 @@ export const searchOperations: GitHubOperation[] = [
     name: 'search/labels',
     summary: "Search a repository's labels",
     route: 'GET /search/labels',
-    tool: false,
+    tool: 'minor',
     input: () => z.object({ repository_id: integer(), ...searchInput() }),
     handle(input, context) {
       const { owner, name } = found(context.db.repos.get(input.repository_id));

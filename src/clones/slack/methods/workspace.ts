@@ -10,7 +10,6 @@ export const workspaceMethods = [
   method({
     name: 'api.test',
     summary: 'Echo the arguments, to check a client',
-    tool: false,
     input: () => z.looseObject({ error: optionalText() }),
     handle: (args) => (args.error ? refuse(args.error, { args }) : { ok: true, args }),
   }),

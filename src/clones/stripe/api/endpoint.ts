@@ -81,7 +81,7 @@ export class Resource<Name extends Kind> {
   constructor(
     readonly kind: Name,
     readonly sdkName: string,
-    private readonly options: { path?: string; hasTools?: false } = {},
+    private readonly options: { path?: string; isMinor?: true } = {},
   ) {
     this.path = options.path ?? `/v1/${kind}`;
     this.singular = kind.slice(0, -1);
@@ -154,8 +154,8 @@ export class Resource<Name extends Kind> {
     });
   }
 
-  /** Models take only so many tools, so what only a developer's own code calls has none. */
-  private tool(name: string): string | false {
-    return this.options.hasTools ?? name;
+  /** Models take only so many tools, so what only a developer's own code calls shares one. */
+  private tool(name: string): string {
+    return this.options.isMinor ? 'minor' : name;
   }
 }

@@ -68,7 +68,7 @@ export const creditNoteOperations: StripeOperation[] = [
   }),
   endpoint({
     name: 'creditNotes.listPreviewLineItems',
-    tool: false,
+    tool: 'minor',
     summary: "Preview a credit note's lines",
     route: 'GET /v1/credit_notes/preview/lines',
     required: invoiceId,
@@ -83,7 +83,7 @@ export const creditNoteOperations: StripeOperation[] = [
   }),
   creditNotes.list({ optional: () => ({ customer: param.word(), invoice: param.word() }) }),
   creditNotes.on('listLineItems', 'GET /lines', {
-    tool: false,
+    tool: 'minor',
     summary: "List a credit note's lines",
     optional: paging,
     handle: ({ lines }, page) => pageOfItems(lines.data, page, lines.url),

@@ -137,13 +137,13 @@ export const customerOperations: StripeOperation[] = [
     },
   }),
   customers.on('retrieveBalanceTransaction', 'GET /balance_transactions/{transaction}', {
-    tool: false,
+    tool: 'minor',
     summary: "Retrieve a change to a customer's invoice balance",
     required: () => ({ transaction: param.word() }),
     handle: (customer, { transaction }, books) => findEntry(books, customer, transaction),
   }),
   customers.on('updateBalanceTransaction', 'POST /balance_transactions/{transaction}', {
-    tool: false,
+    tool: 'minor',
     summary: "Describe a change to a customer's invoice balance",
     required: () => ({ transaction: param.word() }),
     optional: () => ({ description: param.text(), metadata: param.metadata() }),

@@ -7,7 +7,7 @@ import { change, remove } from '../records/books.js';
 import { createWebhookEndpoint } from '../records/webhook-endpoints.js';
 
 const events = new Resource('events', 'events');
-const endpoints = new Resource('webhook_endpoints', 'webhookEndpoints', { hasTools: false });
+const endpoints = new Resource('webhook_endpoints', 'webhookEndpoints', { isMinor: true });
 
 export const enabledEvents = (): z.ZodType<string[]> =>
   z.array(z.string().regex(/^(\*|[a-z_\d]+(\.[a-z_\d]+)+)$/, 'must be an event type, or *')).min(1);

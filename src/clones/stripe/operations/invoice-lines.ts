@@ -71,7 +71,7 @@ export const invoiceLineOperations: StripeOperation[] = [
     handle: ({ lines }, page) => pageOfItems(lines.data, page, lines.url),
   }),
   invoices.on('addLines', 'POST /add_lines', {
-    tool: false,
+    tool: 'minor',
     summary: 'Add lines to a draft invoice',
     required: () => ({ lines: z.array(param.fields({ ...lineTerms(), invoice_item: param.word() })) }),
     optional: invoiceMetadata,
@@ -86,7 +86,7 @@ export const invoiceLineOperations: StripeOperation[] = [
       }),
   }),
   invoices.on('updateLines', 'POST /update_lines', {
-    tool: false,
+    tool: 'minor',
     summary: "Change a draft invoice's lines",
     required: () => ({ lines: z.array(param.fields(lineTerms(), { id: param.word() })) }),
     optional: invoiceMetadata,
@@ -94,7 +94,7 @@ export const invoiceLineOperations: StripeOperation[] = [
       editLines(books, invoice, input, ({ id, ...terms }) => changeLine(books, invoice, id, terms)),
   }),
   invoices.on('updateLineItem', 'POST /lines/{line}', {
-    tool: false,
+    tool: 'minor',
     summary: 'Change one line of a draft invoice',
     required: () => ({ line: param.word() }),
     optional: lineTerms,
@@ -105,7 +105,7 @@ export const invoiceLineOperations: StripeOperation[] = [
     },
   }),
   invoices.on('removeLines', 'POST /remove_lines', {
-    tool: false,
+    tool: 'minor',
     summary: 'Remove lines from a draft invoice',
     required: () => ({
       lines: z.array(param.fields({}, { id: param.word(), behavior: z.enum(['delete', 'unassign']) })),

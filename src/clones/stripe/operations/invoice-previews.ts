@@ -109,7 +109,7 @@ export const invoicePreviewOperations: StripeOperation[] = [
   }),
   endpoint({
     name: 'invoices.retrieveUpcoming',
-    tool: false,
+    tool: 'minor',
     summary: 'Preview the next invoice, as older API versions do',
     route: 'GET /v1/invoices/upcoming',
     optional: () => ({

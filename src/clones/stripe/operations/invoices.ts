@@ -17,7 +17,7 @@ import { automaticTax, collectionMethod, discountChoices, paymentMethodTypes } f
 import { declineOr } from './payment-intents.js';
 
 const invoices = new Resource('invoices', 'invoices');
-const invoicePayments = new Resource('invoice_payments', 'invoicePayments', { hasTools: false });
+const invoicePayments = new Resource('invoice_payments', 'invoicePayments', { isMinor: true });
 
 export const INVOICE_STATUSES = ['draft', 'open', 'paid', 'uncollectible', 'void'] as const;
 

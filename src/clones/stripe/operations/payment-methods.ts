@@ -118,13 +118,13 @@ export const paymentMethodOperations: StripeOperation[] = [
       ),
   }),
   customers.on('retrievePaymentMethod', 'GET /payment_methods/{payment_method}', {
-    tool: false,
+    tool: 'minor',
     summary: "Retrieve one of a customer's payment methods",
     required: () => ({ payment_method: param.word() }),
     handle: (customer, { payment_method }, books) => ownedBy(books, customer, payment_method),
   }),
   customers.on('createSource', 'POST /sources', {
-    tool: false,
+    tool: 'minor',
     summary: 'Save a card to a customer from a token',
     required: () => ({ source: param.word() }),
     optional: () => ({ metadata: param.metadata() }),
@@ -136,20 +136,20 @@ export const paymentMethodOperations: StripeOperation[] = [
     },
   }),
   customers.on('listSources', 'GET /sources', {
-    tool: false,
+    tool: 'minor',
     summary: "List a customer's cards that came from tokens",
     optional: () => ({ ...paging(), object: param.word() }),
     handle: ({ id }, { object = 'card', ...page }, books) =>
       pageOfItems(object === 'card' ? cards.sourcesOf(books, id) : [], page, `/v1/customers/${id}/sources`),
   }),
   customers.on('retrieveSource', 'GET /sources/{id}', {
-    tool: false,
+    tool: 'minor',
     summary: "Retrieve a customer's card",
     required: () => ({ id: param.word() }),
     handle: (customer, { id }, books) => cards.asCard(ownedBy(books, customer, id)),
   }),
   customers.on('deleteSource', 'DELETE /sources/{id}', {
-    tool: false,
+    tool: 'minor',
     summary: "Delete a customer's card",
     required: () => ({ id: param.word() }),
     handle(customer, { id }, books) {
@@ -161,7 +161,7 @@ export const paymentMethodOperations: StripeOperation[] = [
   }),
   endpoint({
     name: 'tokens.create',
-    tool: false,
+    tool: 'minor',
     summary: 'Turn a test card number into a single-use token',
     route: 'POST /v1/tokens',
     required: () => ({ card: param.fields(rawCard()) }),
@@ -182,7 +182,7 @@ export const paymentMethodOperations: StripeOperation[] = [
   }),
   endpoint({
     name: 'tokens.retrieve',
-    tool: false,
+    tool: 'minor',
     summary: 'Retrieve a token',
     route: 'GET /v1/tokens/{token}',
     required: () => ({ token: param.word() }),

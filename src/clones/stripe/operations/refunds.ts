@@ -61,14 +61,14 @@ export const refundOperations: StripeOperation[] = [
     },
   }),
   refunds.on('cancel', 'POST /cancel', {
-    tool: false,
+    tool: 'minor',
     summary: 'Cancel a refund that awaits the customer, which a card refund never does',
     handle({ status }) {
       throw invalid(`Only a refund with a status of requires_action can be canceled, and this one is ${status}.`);
     },
   }),
   new Resource('charges', 'charges').on('listRefunds', 'GET /refunds', {
-    tool: false,
+    tool: 'minor',
     summary: "List a charge's refunds",
     optional: paging,
     handle: ({ id }, page, books) => pageOfRows(books, 'refunds', page, { charge: id }, `/v1/charges/${id}/refunds`),

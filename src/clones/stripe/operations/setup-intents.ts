@@ -7,7 +7,7 @@ import { type Books, change } from '../records/books.js';
 import type { SetupIntent } from '../records/types.js';
 import { automaticMethods, checkConfirming, chooseMethod, confirmation, methodChoice } from './intent-parameters.js';
 
-const setupIntents = new Resource('setup_intents', 'setupIntents', { hasTools: false });
+const setupIntents = new Resource('setup_intents', 'setupIntents', { isMinor: true });
 
 const details = () => ({
   ...methodChoice(),

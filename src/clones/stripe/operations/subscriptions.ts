@@ -200,7 +200,7 @@ const itemId = () => ({ item: param.word() });
 export const subscriptionItemOperations: StripeOperation[] = [
   endpoint({
     name: 'subscriptionItems.create',
-    tool: false,
+    tool: 'minor',
     summary: 'Add an item to a subscription',
     route: `POST ${ITEM_PATH}`,
     required: () => ({ subscription: param.word() }),
@@ -212,7 +212,7 @@ export const subscriptionItemOperations: StripeOperation[] = [
   }),
   endpoint({
     name: 'subscriptionItems.retrieve',
-    tool: false,
+    tool: 'minor',
     summary: 'Retrieve a subscription item',
     route: `GET ${ITEM_PATH}/{item}`,
     required: itemId,
@@ -220,7 +220,7 @@ export const subscriptionItemOperations: StripeOperation[] = [
   }),
   endpoint({
     name: 'subscriptionItems.update',
-    tool: false,
+    tool: 'minor',
     summary: "Change a subscription item's price or quantity",
     route: `POST ${ITEM_PATH}/{item}`,
     required: itemId,
@@ -232,7 +232,7 @@ export const subscriptionItemOperations: StripeOperation[] = [
   }),
   endpoint({
     name: 'subscriptionItems.del',
-    tool: false,
+    tool: 'minor',
     summary: 'Remove an item from a subscription',
     route: `DELETE ${ITEM_PATH}/{item}`,
     required: itemId,
@@ -244,7 +244,7 @@ export const subscriptionItemOperations: StripeOperation[] = [
   }),
   endpoint({
     name: 'subscriptionItems.list',
-    tool: false,
+    tool: 'minor',
     summary: "List a subscription's items",
     route: `GET ${ITEM_PATH}`,
     required: () => ({ subscription: param.word() }),

@@ -6,7 +6,7 @@ import { emit } from '../records/events.js';
 
 const clocks = new Resource('test_clocks', 'testHelpers.testClocks', {
   path: '/v1/test_helpers/test_clocks',
-  hasTools: false,
+  isMinor: true,
 });
 
 export const testClockOperations: StripeOperation[] = [
