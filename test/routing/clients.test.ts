@@ -71,6 +71,19 @@ describe('Node', () => {
     expect(stdout).toBe('loaded 200\n200');
   });
 
+  test('a script or a parent that sets NODE_OPTIONS anew is still routed', async () => {
+    const files = {
+      'package.json': { scripts: { agent: 'NODE_OPTIONS=--title=own node agent.mjs' } },
+      'agent.mjs': `console.log(process.title, (await fetch('${ADDRESS}')).status);`,
+      'parent.mjs': `import { spawn, spawnSync } from 'node:child_process';
+        const options = { env: { ...process.env, NODE_OPTIONS: '--title=own' }, stdio: 'inherit' };
+        for (const start of [spawnSync, spawn]) start(process.execPath, ['agent.mjs'], options);`,
+    };
+    const { shell } = await startRouted({ files });
+    const { stdout, stderr } = await shell('NODE_OPTIONS=--title=own node agent.mjs; npm run -s agent; node parent.mjs');
+    expect(stdout.split('\n'), stderr).toEqual(Array(4).fill('own 200'));
+  });
+
   test('a child that is started with a bare environment is routed too', async () => {
     const { node, evidence } = await startRouted();
     const { code } = await node(`

@@ -11,7 +11,7 @@ import { createInterception } from './interception.js';
 import type { ModelGate, RoutingProxy } from './proxy.js';
 import type { Redirection } from './redirect.js';
 import { backlogDrained } from './sockets.js';
-import { LATE_CERTIFICATES_VARIABLE } from './subject-settings.js';
+import { guardedPath, LATE_CERTIFICATES_VARIABLE } from './subject-settings.js';
 import { SubjectSetup, type Variables } from './subject-setup.js';
 import { ToolHome } from './tool-home.js';
 import { trustFiles } from './trust.js';
@@ -98,14 +98,17 @@ export async function startRouting(options: RoutingOptions): Promise<Routing> {
     : await listenHere(proxy, socket);
   const redirection = { ...interception.redirection, proxyPort: doorway.proxyPort };
   const home = new ToolHome(paths.join(folder, 'home'), services, socket);
-  const view = { paths, folder, home: home.path, shims: packagePath('dist', 'routing') };
+  const nodeGuard = process.platform === 'win32' ? undefined : paths.join(folder, 'bin');
+  const view = { paths, folder, home: home.path, shims: packagePath('dist', 'routing'), nodeGuard };
   const setup = new SubjectSetup({ folder, view, rules, redirection, trust, userEnv: parentEnv });
   return {
     redirection,
     // An agent's own config may name roots of its own.
     variables: (env) => ({ ...setup.variables(env), ...trustFiles(authority, env) }),
     wrap(launch) {
-      const { command, cwd, env } = launch;
+      const { command, cwd } = launch;
+      // Node itself starts sooner without the guard, and its preload then sets it up for children.
+      const env = startsNode(command) ? launch.env : { ...launch.env, PATH: guardedPath(launch.env.PATH, nodeGuard) };
       // Node parses all its roots at start-up when it sees this variable. Our preload needs none, and sets it for children.
       const isLate = startsNode(command) && env.NODE_EXTRA_CA_CERTS === authority.bundle();
       const late = { NODE_EXTRA_CA_CERTS: undefined, [LATE_CERTIFICATES_VARIABLE]: env.NODE_EXTRA_CA_CERTS };

@@ -8,6 +8,16 @@ export interface SubjectSettings extends Redirection {
   version: 1;
   /** The variables that routing needs, which are handed on to a child that is started without them. */
   variables: string[];
+  /** The option of NODE_OPTIONS that loads the preload. */
+  preload: string;
+  /** The folder of our own `node`, where there is one. */
+  nodeGuard?: string;
+}
+
+/** `path` with the guard's folder ahead of every other. */
+export function guardedPath(path: string | undefined, nodeGuard: string | undefined): string | undefined {
+  if (!path || !nodeGuard) return path;
+  return [nodeGuard, ...path.split(':').filter((folder) => folder !== nodeGuard)].join(':');
 }
 
 /** Stands in for NODE_EXTRA_CA_CERTS until Node has started. */

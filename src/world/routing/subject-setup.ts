@@ -1,6 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join, type PlatformPath } from 'node:path';
 import { defaultGitSettings, overridingGitSettings } from './git-settings.js';
+import { writeNodeGuard } from './node-guard.js';
 import type { Redirection } from './redirect.js';
 import { clonedServices, type Rules } from './rules.js';
 import { SETTINGS_VARIABLE, type SubjectSettings } from './subject-settings.js';
@@ -25,6 +26,8 @@ export interface SubjectView {
   home: string;
   /** The folder of the Node preload and the Python shim. */
   shims: string;
+  /** Where to put our own `node`. A container needs none, since nothing in it can go past the proxy. */
+  nodeGuard?: string;
 }
 
 export interface SetupOptions {
@@ -41,6 +44,7 @@ export interface SetupOptions {
 /** The files and variables that send a subject's clients to the proxy, and keep the user's logins from it. */
 export class SubjectSetup {
   private readonly fixed: Record<string, string>;
+  private readonly preload: string;
 
   constructor(private readonly options: SetupOptions) {
     const { folder, view, rules, redirection, trust, userEnv } = options;
@@ -67,10 +71,15 @@ export class SubjectSetup {
       Object.assign(this.fixed, { [folderVariable]: atHome(name) }, variables);
     }
 
+    this.preload = `--require "${view.paths.join(view.shims, 'preload.cjs').replace(/["\\]/g, '\\$&')}"`;
+    if (view.nodeGuard) writeNodeGuard(view.nodeGuard, this.preload);
+
     const settings: SubjectSettings = {
       version: 1,
       ...redirection,
       variables: [...Object.keys(this.fixed), 'NODE_OPTIONS', 'PYTHONPATH'],
+      preload: this.preload,
+      nodeGuard: view.nodeGuard,
     };
     writeFileSync(join(folder, 'git-defaults'), defaultGitSettings(userEnv));
     writeFileSync(join(folder, 'routing.json'), JSON.stringify(settings));
@@ -82,7 +91,7 @@ export class SubjectSetup {
   variables(env: NodeJS.ProcessEnv): Variables {
     const { paths, shims } = this.options.view;
     const removed = Object.keys(env).filter((name) => OTHER_PROXY.test(name) || CREDENTIAL_SOURCE.test(name));
-    const preload = `--require "${paths.join(shims, 'preload.cjs').replace(/["\\]/g, '\\$&')}"`;
+    const { preload } = this;
     const python = paths.join(shims, 'python');
     const otherPaths = (env.PYTHONPATH?.split(paths.delimiter) ?? []).filter((path) => path && path !== python);
     return {

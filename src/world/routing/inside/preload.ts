@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { handOnToChildren } from '../hand-on.js';
 import { ENDED_REDIRECTION, redirectConnections } from '../redirect.js';
-import { LATE_CERTIFICATES_VARIABLE, SETTINGS_VARIABLE, type SubjectSettings } from '../subject-settings.js';
+import { guardedPath, LATE_CERTIFICATES_VARIABLE, SETTINGS_VARIABLE, type SubjectSettings } from '../subject-settings.js';
 
 const file = process.env[SETTINGS_VARIABLE];
 if (file && !existsSync(file)) {
@@ -14,6 +14,7 @@ if (file && !existsSync(file)) {
   delete process.env[LATE_CERTIFICATES_VARIABLE];
 
   const settings: SubjectSettings = JSON.parse(readFileSync(file, 'utf8'));
-  handOnToChildren(settings.variables);
+  if (process.env.PATH) process.env.PATH = guardedPath(process.env.PATH, settings.nodeGuard);
+  handOnToChildren(settings.variables, settings.preload);
   redirectConnections(settings);
 }
