@@ -1,5 +1,9 @@
 import { isObject } from '../../model/json.js';
 
+/** What npm and pnpm print before a script: its name and its command. A criterion must not find its words in them. */
+const SCRIPT_BANNERS = /^(?:\r?\n> \S+(?: \S.*)?\r?\n> .+\r?\n\r?\n)+/;
+const YARN_FRAME = /^yarn run v[\d.]+\r?\n(?:\$ .*\r?\n)+([\s\S]*?)(?:Done in [\d.]+s\.\s*)?$/;
+
 interface JsonBlock {
   start: number;
   end: number;
@@ -10,7 +14,8 @@ interface JsonBlock {
  * The agent's answer: the last JSON object in its output that has `text` or `payloads`, else the lines outside
  * JSON objects, else the whole output.
  */
-export function answerOf(stdout: string): string {
+export function answerOf(output: string): string {
+  const stdout = output.replace(SCRIPT_BANNERS, '').replace(YARN_FRAME, '$1');
   const blocks = jsonBlocksOf(stdout);
   const stated = blocks.map(({ value }) => statedAnswer(value)).findLast((answer) => answer !== undefined);
   if (stated !== undefined) return stated;

@@ -66,6 +66,8 @@ export class SubjectSetup {
       GIT_ASKPASS: '',
       GIT_TERMINAL_PROMPT: '0',
       NETRC: atHome('netrc'),
+      // Under `npm run`, its check for a newer release would be listed as a host that the agent asked for.
+      npm_config_update_notifier: 'false',
     };
     for (const { name, folderVariable, variables } of tools) {
       Object.assign(this.fixed, { [folderVariable]: atHome(name) }, variables);
