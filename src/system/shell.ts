@@ -1,3 +1,12 @@
+import { existsSync } from 'node:fs';
+
+const BASH = '/bin/bash';
+
+/** The POSIX shell for a line. People enter a virtual environment with `source`, which `sh` often lacks. */
+export function shellFor(line: string): string {
+  return /(^|[;&|(\n])\s*source\s/.test(line) && existsSync(BASH) ? BASH : '/bin/sh';
+}
+
 /** One literal word for this system's shell. */
 export function quoteForShell(word: string): string {
   if (/^[\w@+=:,./-]+$/.test(word)) return word;

@@ -59,6 +59,12 @@ urlopen(Request("${ISSUES}", b'{"title":"Routed"}', ${PYTHON_HEADERS}))`),
       'requests',
       ...python(`import os, requests\nrequests.post("${ISSUES}", json={"title": "Routed"}, headers=${PYTHON_HEADERS})`),
     ],
+    [
+      'a virtual environment that is entered with source',
+      python(`import os, sys\nfrom urllib.request import Request, urlopen\nassert sys.prefix.endswith("venv")
+urlopen(Request("${ISSUES}", b'{"title":"Routed"}', ${PYTHON_HEADERS}))`)[0],
+      `${PYTHON} -m venv --without-pip venv && source venv/bin/activate && python agent.py`,
+    ],
     ['curl', {}, `curl -fsS ${ISSUES} -H "Authorization: Bearer $GITHUB_TOKEN" -d '{"title":"Routed"}'`],
     ['gh api', {}, 'gh api repos/acme/app/issues -f title=Routed'],
   ])('%s', async (_, files, agent) => {

@@ -1,6 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Command } from '../../model/agent.js';
 import { messageOf } from '../../model/errors.js';
+import { shellFor } from '../shell.js';
 import { BoundedOutput } from './bounded-output.js';
 import { ProcessTree, TREE_VARIABLE } from './process-tree.js';
 
@@ -59,7 +60,7 @@ function start({ command, cwd, env }: ProcessSpec, tree: ProcessTree): ChildProc
   const child = spawn(program, args, {
     cwd,
     env: { ...env, [TREE_VARIABLE]: tree.mark },
-    shell: 'shell' in command,
+    shell: 'shell' in command && (process.platform === 'win32' || shellFor(command.shell)),
     detached: process.platform !== 'win32',
     stdio: ['ignore', 'pipe', 'pipe'],
     windowsHide: true,

@@ -6,6 +6,7 @@ import { promisify } from 'node:util';
 import type { Command } from '../../model/agent.js';
 import { InputError, messageOf } from '../../model/errors.js';
 import { packagePath } from '../../system/package-root.js';
+import { shellFor } from '../../system/shell.js';
 import type { WorldHost } from '../world-host.js';
 import type { RoutingProxy } from './proxy.js';
 import { RELAYED_PROXY_PORT, RelayLink, relayedPorts, writeResolverFile } from './relay-link.js';
@@ -84,7 +85,7 @@ function commandInside(pid: number, command: Command, cwd: string): Command {
   const [nsenter = '', unshare = ''] = ['nsenter', 'unshare'].map(findTool);
   const target = ['--target', String(pid), '--user', '--net', '--mount', '--preserve-credentials'];
   const asUser = [`--map-user=${process.getuid?.()}`, `--map-group=${process.getgid?.()}`, `--wd=${resolve(cwd)}`];
-  const words = 'shell' in command ? ['/bin/sh', '-c', command.shell] : [command.program, ...command.args];
+  const words = 'shell' in command ? [shellFor(command.shell), '-c', command.shell] : [command.program, ...command.args];
   return { program: nsenter, args: [...target, '--', unshare, ...asUser, '--', ...words] };
 }
 
