@@ -177,6 +177,15 @@ describe('an agent that does not end', () => {
     expect(docker.containers()).toEqual([]);
     await vi.waitUntil(() => !containers.some(isRunning), 10_000);
   });
+
+  test('has its containers removed after kill -9', async () => {
+    const { start, docker } = await packaged({ drive });
+    const { child } = start(AS_CONTAINER);
+    const containers = await vi.waitUntil(() => docker.containers().length === 2 && docker.containers(), 30_000);
+    child.kill('SIGKILL');
+    await vi.waitUntil(() => !containers.some(isRunning), 20_000);
+    expect(docker.containers()).toEqual([]);
+  });
 });
 
 describe("what is not the agent's failure", () => {

@@ -2,6 +2,7 @@ import { InputError } from '../../model/errors.js';
 import { tailOf } from '../../model/text.js';
 import { digestOf } from '../../system/files.js';
 import { type Environment, type ProcessResult, runProcess } from '../../system/process/run-process.js';
+import { runIfWeDie } from '../../system/process/watchdog.js';
 
 const QUICK_MS = 60_000;
 const BUILD_MS = 60 * 60_000;
@@ -44,9 +45,17 @@ export class Docker {
     return { id: Id, env: Object.fromEntries(pairs.map((pair) => pair.split(/=(.*)/s))) };
   }
 
-  /** Ending the `docker run` program leaves its container running. */
-  async remove(...containers: string[]): Promise<void> {
-    await this.run(['rm', '--force', '--volumes', ...containers], QUICK_MS);
+  /**
+   * Ending the `docker run` program leaves its container running. These are removed when the returned function is
+   * called, or when we are killed before that.
+   */
+  removeLater(...containers: string[]): () => Promise<void> {
+    const args = ['rm', '--force', '--volumes', ...containers];
+    const standDown = runIfWeDie(['docker', ...args], this.env);
+    return async () => {
+      await this.run(args, QUICK_MS);
+      standDown();
+    };
   }
 
   run(args: string[], timeoutMs: number): Promise<ProcessResult> {

@@ -47,6 +47,7 @@ export default defineAction<ContainerRunParams>({
     const name = `proofloop-${randomBytes(6).toString('hex')}`;
     const relay = `${name}-relay`;
     const folder = realpathSync(mkdtempSync(join(tmpdir(), 'proofloop-container-')));
+    const removeContainers = docker.removeLater(name, relay);
     let network: ContainerNetwork | undefined;
     try {
       const routing = join(folder, 'routing');
@@ -61,7 +62,7 @@ export default defineAction<ContainerRunParams>({
       );
     } finally {
       network?.proxy.reset();
-      await docker.remove(name, relay);
+      await removeContainers();
       await network?.link.close();
       // A folder that the container made as root may be beyond us to remove, which says nothing of the trial.
       await rm(folder, { recursive: true, force: true }).catch(() => {});

@@ -12,12 +12,19 @@ let pipe: Socket | undefined;
  */
 export function guardGroups(leaders: ReadonlySet<number>): void {
   if (process.platform === 'win32') return;
-  pipe ??= startWatchdog();
+  pipe ??= startWatchdog(SCRIPT, [], {});
   pipe.write(`${[...leaders].map((pid) => -pid).join(' ')}\n`);
 }
 
-function startWatchdog(): Socket {
-  const watchdog = spawn('/bin/sh', ['-c', SCRIPT], { detached: true, stdio: ['pipe', 'ignore', 'ignore'], env: {} });
+/** Runs a program if we die before the returned function is called, to end what no signal of ours can reach. */
+export function runIfWeDie(words: string[], env: NodeJS.ProcessEnv): () => void {
+  if (process.platform === 'win32') return () => {};
+  const input = startWatchdog('read -r line || exec "$@"', words, env);
+  return () => void input.end('\n');
+}
+
+function startWatchdog(script: string, words: string[], env: NodeJS.ProcessEnv): Socket {
+  const watchdog = spawn('/bin/sh', ['-c', script, 'sh', ...words], { detached: true, stdio: ['pipe', 'ignore', 'ignore'], env });
   const input = watchdog.stdin as Socket;
   // Losing the watchdog takes away only this last resort, so it must not stop a run.
   watchdog.on('error', () => {}).unref();
