@@ -11,7 +11,7 @@ under Lacks, is a [gap](../clones.md#gaps).`;
 
 export async function coveragePage(): Promise<string> {
   const registry = new CloneRegistry();
-  const clones = await Promise.all(registry.names.map(registry.load));
+  const clones = await Promise.all(registry.names.map((name) => registry.load(name)));
   return `${[INTRODUCTION, ...clones.map(sectionOf)].join('\n\n')}\n`;
 }
 
