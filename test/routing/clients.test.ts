@@ -80,7 +80,9 @@ describe('Node', () => {
         for (const start of [spawnSync, spawn]) start(process.execPath, ['agent.mjs'], options);`,
     };
     const { shell } = await startRouted({ files });
-    const { stdout, stderr } = await shell('NODE_OPTIONS=--title=own node agent.mjs; npm run -s agent; node parent.mjs');
+    const { stdout, stderr } = await shell(
+      'NODE_OPTIONS=--title=own node agent.mjs; npm run -s agent; node parent.mjs',
+    );
     expect(stdout.split('\n'), stderr).toEqual(Array(4).fill('own 200'));
   });
 

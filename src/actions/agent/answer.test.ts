@@ -11,7 +11,11 @@ test.each([
   ['prose around log records', '  First  \r\n\r\n{"level":"info"}\r\nSecond\r\n', 'First\nSecond'],
   ['an object inside a sentence', 'I sent {"id": 1} twice', 'I sent {"id": 1} twice'],
   ['JSON of another shape, when there is nothing else', '{"closed":[1,2]}\n', '{"closed":[1,2]}'],
-  ['what a script of npm says', '\n> app@1.0.0 start\n> npm run agent\n\n\n> agent\n> node refund.js\n\nDone.\n', 'Done.'],
+  [
+    'what a script of npm says',
+    '\n> app@1.0.0 start\n> npm run agent\n\n\n> agent\n> node refund.js\n\nDone.\n',
+    'Done.',
+  ],
   ['nothing from a silent script of pnpm', '\n> app@1.0.0 agent /srv/app\n> node refund.js\n\n', ''],
   ['what a script of yarn says', 'yarn run v1.22.22\n$ node refund.js\nRefunded.\nDone in 0.31s.\n', 'Refunded.'],
   ['a quotation', '> You asked\n> for this\n\nDone.', '> You asked\n> for this\nDone.'],

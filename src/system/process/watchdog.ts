@@ -24,7 +24,11 @@ export function runIfWeDie(words: string[], env: NodeJS.ProcessEnv): () => void 
 }
 
 function startWatchdog(script: string, words: string[], env: NodeJS.ProcessEnv): Socket {
-  const watchdog = spawn('/bin/sh', ['-c', script, 'sh', ...words], { detached: true, stdio: ['pipe', 'ignore', 'ignore'], env });
+  const watchdog = spawn('/bin/sh', ['-c', script, 'sh', ...words], {
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    env,
+  });
   const input = watchdog.stdin as Socket;
   // Losing the watchdog takes away only this last resort, so it must not stop a run.
   watchdog.on('error', () => {}).unref();

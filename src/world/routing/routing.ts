@@ -108,7 +108,8 @@ export async function startRouting(options: RoutingOptions): Promise<Routing> {
     wrap(launch) {
       const { command, cwd } = launch;
       // Node itself starts sooner without the guard, and its preload then sets it up for children.
-      const env = startsNode(command) ? launch.env : { ...launch.env, PATH: guardedPath(launch.env.PATH, nodeGuard) };
+      const isGuarded = nodeGuard !== undefined && !startsNode(command);
+      const env = isGuarded ? { ...launch.env, PATH: guardedPath(launch.env.PATH, nodeGuard) } : launch.env;
       // Node parses all its roots at start-up when it sees this variable. Our preload needs none, and sets it for children.
       const isLate = startsNode(command) && env.NODE_EXTRA_CA_CERTS === authority.bundle();
       const late = { NODE_EXTRA_CA_CERTS: undefined, [LATE_CERTIFICATES_VARIABLE]: env.NODE_EXTRA_CA_CERTS };

@@ -85,7 +85,8 @@ function commandInside(pid: number, command: Command, cwd: string): Command {
   const [nsenter = '', unshare = ''] = ['nsenter', 'unshare'].map(findTool);
   const target = ['--target', String(pid), '--user', '--net', '--mount', '--preserve-credentials'];
   const asUser = [`--map-user=${process.getuid?.()}`, `--map-group=${process.getgid?.()}`, `--wd=${resolve(cwd)}`];
-  const words = 'shell' in command ? [shellFor(command.shell), '-c', command.shell] : [command.program, ...command.args];
+  const words =
+    'shell' in command ? [shellFor(command.shell), '-c', command.shell] : [command.program, ...command.args];
   return { program: nsenter, args: [...target, '--', unshare, ...asUser, '--', ...words] };
 }
 

@@ -2,7 +2,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { handOnToChildren } from '../hand-on.js';
 import { ENDED_REDIRECTION, redirectConnections } from '../redirect.js';
-import { guardedPath, LATE_CERTIFICATES_VARIABLE, SETTINGS_VARIABLE, type SubjectSettings } from '../subject-settings.js';
+import {
+  guardedPath,
+  LATE_CERTIFICATES_VARIABLE,
+  SETTINGS_VARIABLE,
+  type SubjectSettings,
+} from '../subject-settings.js';
 
 const file = process.env[SETTINGS_VARIABLE];
 if (file && !existsSync(file)) {
