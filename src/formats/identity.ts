@@ -1,4 +1,4 @@
-import { basename, extname } from 'node:path';
+import { basename, dirname, extname } from 'node:path';
 import type { Plan } from '../model/plan.js';
 import { digestOf } from '../system/files.js';
 import { pathFrom } from './text-file.js';
@@ -8,7 +8,9 @@ const LONGEST_STEM = 60;
 /** The id comes from the path alone, so that a scenario keeps its folder of runs when it is edited. */
 export function identifyFile(root: string, path: string, text: string): Pick<Plan, 'id' | 'source'> {
   const file = pathFrom(root, path).normalize();
-  const stem = basename(file, extname(file))
+  const name = basename(file, extname(file));
+  // With one folder for each scenario, it is the folder's name that tells them apart.
+  const stem = (name === 'scenario' ? basename(dirname(file)) : name)
     .normalize('NFKD')
     .replace(/\p{M}/gu, '')
     .replace(/[^\w-]+/g, '-')
