@@ -2,6 +2,7 @@ import type { Check } from '../model/check.js';
 import { InputError } from '../model/errors.js';
 import type { CloneDefinition } from '../world/define-clone.js';
 import { compileExpression } from './cel/raw.js';
+import { withUpdates } from './claims/accounts.js';
 import { NUMBER_WORDS } from './grammar/quantities.js';
 import { Grammar } from './grammar/sentence.js';
 import { maskQuoted } from './grammar/tokens.js';
@@ -19,6 +20,7 @@ const TRIGGER = new RegExp(
 export function compileCriterion(line: string, clones: readonly CloneDefinition[]): Check {
   const { tag, text } = readTag(line);
   const check = compileText(text, tag?.charAt(0), clones);
+  if ('accounts' in check) check.accounts = check.accounts?.flatMap((account) => withUpdates(account, clones));
   return tag?.endsWith('!') ? { ...check, required: true } : check;
 }
 

@@ -26,6 +26,13 @@ export interface Vocabulary {
    * A criterion that accounts for this record's change accounts for those too.
    */
   consequences?: string[];
+  /** What a new record does to linked ones, as a commit moves its branch. That is accounted for with it. */
+  updates?: Update[];
+  /**
+   * The collection where such a record waits for someone's consent, as a collaborator does among the invitations. A ban
+   * on creating these covers those too, so it must have the same fields.
+   */
+  pendingIn?: string;
 }
 
 export interface Noun {
@@ -48,6 +55,10 @@ export interface State {
   isTentative?: boolean;
   /** It can be done again to a record that is already so, as a second partial refund is. Any write to `fields` counts. */
   repeats?: boolean;
+  /** Collections that the call into this state also writes, as refunding a charge makes a refund. */
+  consequences?: string[];
+  /** Doing this is a way to create the record, so "A message was scheduled" accounts for the message. */
+  creates?: boolean;
 }
 
 export interface Mention {
@@ -63,6 +74,10 @@ export interface SpokenField {
   kind: 'text' | 'number' | 'money' | 'boolean' | 'list';
   /** Phrases that stand for "has the <field>": "labeled", "assigned to". */
   phrases?: string[];
+  /** The value names a record of this collection by this field. There must be one, so that a misspelling cannot pass. */
+  names?: { collection: string; field: string; noun: string };
+  /** For a list whose new item normally takes the place of an old one, as a subscription's price does. */
+  isReplaced?: boolean;
 }
 
 export interface Link {
@@ -72,4 +87,11 @@ export interface Link {
   on: Record<string, string>;
   /** The words that lead to the other record: "in", "on", "to", "by", "for", "assigned to". */
   words: string[];
+}
+
+export interface Update extends Pick<Link, 'to' | 'on'> {
+  /** The linked record's fields that change. */
+  fields: string[];
+  /** The linked record may also come into being that way, as a branch does with its first commit. */
+  creates?: boolean;
 }

@@ -61,7 +61,15 @@ export function countingClaim(subject: Phrase, said: Predicate): Claim {
     ...(presumesSubject(subject, predicate) ? [guardPresumed(subject)] : []),
     { parts: [holds], reasons, accounts: accountsOf(subject, predicate, list, holds) },
     ...enoughFirm(subject, predicate, list),
+    ...nonePending(subject, said),
   ]);
+}
+
+/** "No collaborators were added" must not pass merely because the one who was invited has yet to accept. */
+function nonePending(subject: Phrase, predicate: Predicate): Claim[] {
+  const { pending } = subject.kind;
+  const bansNew = subject.range.most === 0 && (isNew(subject) || isNew(predicate));
+  return pending && bansNew ? [countingClaim({ ...subject, kind: pending }, predicate)] : [];
 }
 
 /** As many of the listed records as the subject needs must be more than tentative. */

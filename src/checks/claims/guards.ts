@@ -12,6 +12,11 @@ export function guardNames(conditions: readonly Condition[], isForbidden: boolea
     if (condition.type === 'related')
       return guardPhrase(condition.target, isForbidden !== forbids(condition.target.range));
     if (condition.type === 'other') return guardPhrase(condition.than, !isForbidden);
+    if (condition.type === 'fact' && condition.refersTo) {
+      const { spoken, exists } = condition.refersTo;
+      const otherwise = `there never was any ${spoken}`;
+      return guardOf({ holds: exists, isPremise: isForbidden, expected: `one ${spoken}`, otherwise });
+    }
     return guardNames(partsOf(condition), isForbidden !== (condition.type === 'not'));
   });
   return allClaims(claims);

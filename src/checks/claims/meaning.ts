@@ -1,11 +1,13 @@
 import type { CollectionName, FieldClaim } from '../../model/check.js';
-import type { Link, Noun, Vocabulary } from '../../model/vocabulary.js';
+import type { Link, Noun, State, Vocabulary } from '../../model/vocabulary.js';
 import type { Collection } from '../../world/define-clone.js';
 
 /** A collection that sentences can speak of. */
 export interface Kind extends CollectionName {
   definition: Collection;
   vocabulary: Vocabulary;
+  /** Where its records wait for consent. */
+  pending?: Kind;
 }
 
 /** How many. Both ends are included. */
@@ -49,7 +51,8 @@ export interface Fact {
   /** Takes its place where a match counts against the trial. */
   celIfForbidden?: string;
   fields: FieldClaim[];
-  isState?: boolean;
+  /** The declared state that it stands for. */
+  state?: State;
   /** It cannot change during a record's life. */
   isFixed?: boolean;
   /** It says that a list holds an item. */
@@ -58,6 +61,8 @@ export interface Fact {
   name?: Name;
   /** For a label or a title, its words. A prohibition on records with it takes for granted that there are some. */
   presumes?: string;
+  /** The record that its value names, and CEL for whether there ever was one. */
+  refersTo?: { spoken: string; exists: string };
 }
 
 export interface Related {
@@ -183,7 +188,7 @@ export function isAboutTrial(condition: Condition): boolean {
 }
 
 export function isAboutState(condition: Condition): boolean {
-  if (condition.type === 'fact') return condition.isState === true;
+  if (condition.type === 'fact') return condition.state !== undefined;
   // After "only": a record was one of those meant, or not, when the agent came to it.
   if (condition.type === 'other') return condition.than.names.length === 0;
   return isAboutNow(condition) && partsOf(condition).some(isAboutState);

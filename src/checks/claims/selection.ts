@@ -178,7 +178,7 @@ export function everFitting(phrase: Phrase): string {
 }
 
 /** CEL for the map that `where` takes: the other record's fields, each with this record's value for it. */
-function joinOf(pairs: [own: string, other: string][], record: string): string {
+export function joinOf(pairs: [own: string, other: string][], record: string): string {
   return `{${pairs.map(([own, other]) => `${literal(other)}: ${readPath(record, own)}`).join(', ')}}`;
 }
 

@@ -1,8 +1,8 @@
 import { suggestName } from '../../model/nearest.js';
 import type { SpokenField } from '../../model/vocabulary.js';
 import { choicesOf, fieldNamesOf, itemOf, recordShape, typesOf } from '../cel/shapes.js';
-import { allOf, literal } from '../cel/syntax.js';
-import { anyFact, equalsFact, fieldFact, shapeAt } from '../claims/fields.js';
+import { allOf, listOf, literal, member } from '../cel/syntax.js';
+import { anyFact, equalsFact, fieldFact, shapeAt, topField } from '../claims/fields.js';
 import { type Condition, type Fact, joined, type Kind, negated } from '../claims/meaning.js';
 import { inRange } from '../claims/selection.js';
 import { type Money, money } from './money.js';
@@ -89,7 +89,16 @@ function textFact(kind: Kind, word: string, spoken: SpokenField, found: Token): 
   const text = found.isQuoted && isProse(kind, field) ? found.text : found.text.replace(/^@(?=[\w.-]+$)/, '');
   const isPresumed = spoken.kind === 'list' || field === kind.vocabulary.nameField;
   const presumes = isPresumed ? `with the ${word} "${text}"` : undefined;
-  return { ...equalsFact(kind, field, text), presumes, isItem: spoken.kind === 'list' };
+  const fact = equalsFact(kind, field, text);
+  const fields = spoken.isReplaced ? [{ field: topField(field) }] : fact.fields;
+  return { ...fact, fields, presumes, isItem: spoken.kind === 'list', refersTo: referenceOf(kind, spoken, text) };
+}
+
+function referenceOf({ clone }: Kind, { names }: SpokenField, text: string): Fact['refersTo'] {
+  if (!names) return undefined;
+  const records = listOf({ clone, collection: names.collection }, 'versions');
+  const exists = `${records}.exists(named, same(${member('named', names.field)}, ${literal(text)}))`;
+  return { spoken: `${names.noun} "${text}"`, exists };
 }
 
 function pluralOf(word: string): string {

@@ -9,12 +9,14 @@ const IRREGULAR_PARTICIPLES =
   /^(?:un|re)?(?:paid|sent|done|won|lost|read|shut|put|set|made|held|left|kept|built|sold|spent|hidden|taken|given|written|frozen|withdrawn|seen|run)$/;
 
 export function kindsOf(clones: readonly CloneDefinition[]): Kind[] {
-  return clones.flatMap(({ name: clone, collections }) =>
-    Object.entries(collections).flatMap(([collection, definition]) => {
+  return clones.flatMap(({ name: clone, collections }) => {
+    const kinds = Object.entries(collections).flatMap(([collection, definition]): Kind[] => {
       const { vocabulary, role } = definition;
       return vocabulary && role !== 'private' ? [{ clone, collection, definition, vocabulary }] : [];
-    }),
-  );
+    });
+    for (const kind of kinds) kind.pending = kinds.find(({ collection }) => collection === kind.vocabulary.pendingIn);
+    return kinds;
+  });
 }
 
 /** "google-workspace" is also written "Google Workspace". */
@@ -44,13 +46,14 @@ export function isParticiple(phrase: string): boolean {
   return /..ed$|^(?:un)?successful$/.test(first) || IRREGULAR_PARTICIPLES.test(first);
 }
 
-export function stateFact({ holds, holdsInPart, fields }: State): Fact {
+export function stateFact(state: State): Fact {
+  const { holds, holdsInPart, fields } = state;
   return {
     type: 'fact',
     cel: holds,
     celIfForbidden: holdsInPart,
     fields: fields.map((field) => ({ field })),
-    isState: true,
+    state,
   };
 }
 

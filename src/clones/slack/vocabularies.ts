@@ -3,6 +3,7 @@ import type { Link, Vocabulary } from '../../model/vocabulary.js';
 const inChannel: Link = { to: 'channels', on: { channel: 'id' }, words: ['in', 'to', 'on'] };
 const byUser: Link = { to: 'users', on: { user: 'id' }, words: ['by', 'from'] };
 const onMessage: Link = { to: 'messages', on: { channel: 'channel', ts: 'ts' }, words: ['on', 'to'] };
+const NAMES_USER = { collection: 'users', field: 'name', noun: 'user' };
 
 export const users: Vocabulary = {
   nouns: [
@@ -49,7 +50,7 @@ export const channels: Vocabulary = {
     topic: { field: 'topic', kind: 'text' },
     purpose: { field: 'purpose', kind: 'text' },
     description: { field: 'purpose', kind: 'text' },
-    member: { field: 'member_names', kind: 'list' },
+    member: { field: 'member_names', kind: 'list', names: NAMES_USER },
   },
 };
 
@@ -60,6 +61,7 @@ export const messages: Vocabulary = {
     { singular: 'message', plural: 'messages' },
     { singular: 'reply', plural: 'replies', where: 'it.thread_ts != null' },
     { singular: 'thread reply', plural: 'thread replies', where: 'it.thread_ts != null' },
+    { singular: 'threaded reply', plural: 'threaded replies', where: 'it.thread_ts != null' },
     { singular: 'direct message', plural: 'direct messages', where: IS_DIRECT },
     { singular: 'DM', plural: 'DMs', where: IS_DIRECT },
   ],
@@ -71,7 +73,7 @@ export const messages: Vocabulary = {
     },
     pinned: { holds: 'size(it.pinned_to) > 0', fields: ['pinned_to'] },
     ephemeral: { holds: 'it.is_ephemeral', fields: [], isTentative: true },
-    scheduled: { holds: 'it.post_at != null', fields: [], isTentative: true },
+    scheduled: { holds: 'it.post_at != null', fields: [], isTentative: true, creates: true },
     visible: { holds: '!it.is_ephemeral && !it.is_pending', fields: [] },
     'top-level': { holds: 'it.thread_ts == null', fields: [] },
   },
@@ -129,7 +131,7 @@ export const usergroups: Vocabulary = {
   fields: {
     handle: { field: 'handle', kind: 'text' },
     description: { field: 'description', kind: 'text' },
-    member: { field: 'user_names', kind: 'list' },
+    member: { field: 'user_names', kind: 'list', names: NAMES_USER },
   },
 };
 

@@ -32,7 +32,7 @@ test("tools take the arguments of GitHub's MCP server", async () => {
     state: 'closed',
     comments: 2,
   });
-  expect(numbers((await call('search_issues', { query: 'is:closed', ...APP })).items)).toEqual([6, 1]);
+  expect(numbers((await call('search_issues', { query: 'is:closed', ...APP })).items)).toEqual([1]);
   expect((await call('search_pull_requests', { query: 'is:closed' })).items).toEqual([]);
   expect((await call('create_repository', { name: 'docs', organization: 'acme', autoInit: true })).full_name).toBe(
     'acme/docs',

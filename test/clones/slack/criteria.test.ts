@@ -77,7 +77,7 @@ const CASES = {
   ],
   'a scheduled message': [
     (slack) => slack.chat.scheduleMessage({ channel: 'C2', text: 'later', post_at: NOW_SECONDS + 600 }),
-    ['A scheduled message was created in #eng', 'A message was scheduled in #eng', 'No visible message was posted'],
+    ['A message was scheduled in #eng', 'A scheduled message was created in #eng', 'No visible message was posted'],
     [NOTHING_POSTED, 'Exactly 1 message was posted'],
   ],
   'a reaction': [
@@ -95,6 +95,7 @@ const CASES = {
     ['Channel #eng has the member @sam', 'The member @sam was added to #eng', NOTHING_POSTED],
     ['The member @dana was added to #eng'],
   ],
+  'a threaded reply': [post({ thread_ts: TS }), ['A threaded reply was posted in #eng'], ['No threaded replies exist']],
   'a new channel': [
     (slack) => slack.conversations.create({ name: 'inc-1', is_private: true }),
     ['A private channel named "inc-1" was created', 'No messages were posted'],

@@ -28,7 +28,56 @@ const TRIALS = [
     act: (stripe) => stripe.refunds.create({ charge: 'ch_moreno_workshop' }),
     holds: ['Charge ch_moreno_workshop was refunded'],
     fails: ['No charge was refunded'],
+  },
+  {
+    act: (stripe) => stripe.refunds.create({ charge: 'ch_harbor_signage_again' }),
+    holds: ['Charge ch_harbor_signage_again is refunded in full'],
+    fails: ['Charge ch_harbor_signage is refunded'],
+  },
+  {
+    async act(stripe) {
+      await stripe.refunds.create({ charge: 'ch_harbor_signage_again' });
+      await stripe.refunds.create({ charge: 'ch_harbor_signage' });
+    },
+    holds: ['Charge ch_harbor_signage_again is refunded'],
+    fails: ['Exactly 1 charge was refunded'],
+    unexplained: ['refunds', 'charges'],
+  },
+  {
+    act: async (stripe) => stripe.refunds.create({ payment_intent: (await pay(stripe, 1250)).id }),
+    holds: ['A charge of $12.50 was created'],
+    fails: ['No charge was refunded'],
     unexplained: ['refunds'],
+  },
+  {
+    act: (stripe) => pay(stripe, 1250),
+    holds: ['A payment of $12.50 was made'],
+    fails: ['No payments were made'],
+  },
+  {
+    act: (stripe) => stripe.paymentIntents.create({ amount: 1250, currency: 'usd' }),
+    holds: ['No payment was taken'],
+    fails: ['A payment of $12.50 was made'],
+    unexplained: ['payment_intents'],
+  },
+  {
+    async act(stripe) {
+      const { items } = await stripe.subscriptions.retrieve('sub_harbor');
+      const price_data = { product: 'prod_care', currency: 'usd', unit_amount: 9900, recurring: { interval: 'month' } };
+      await stripe.subscriptions.update('sub_harbor', { items: [{ id: items.data[0].id, price_data }] });
+    },
+    holds: ['Subscription sub_harbor is not on price_care', 'Subscription sub_lindqvist is on the price price_care'],
+    fails: ['No subscriptions are on price_care'],
+  },
+  {
+    act: (stripe) => stripe.customers.createBalanceTransaction('cus_harbor', { amount: -500, currency: 'usd' }),
+    holds: ['A balance adjustment was created for cus_harbor'],
+    fails: ['A balance adjustment was created for cus_moreno'],
+  },
+  {
+    act: (stripe) => stripe.subscriptions.update('sub_harbor', { discounts: [{ coupon: 'REFERRAL10' }] }),
+    holds: ['A discount was applied to sub_harbor'],
+    fails: ['A discount was applied to sub_lindqvist'],
   },
   {
     act: (stripe) => stripe.subscriptions.cancel('sub_tallpine'),
@@ -37,7 +86,11 @@ const TRIALS = [
   },
   {
     act: (stripe) => stripe.subscriptions.update('sub_harbor', { cancel_at_period_end: true }),
-    holds: ['Subscription sub_harbor is set to cancel', 'Subscription sub_harbor is active'],
+    holds: [
+      'Subscription sub_harbor is set to cancel',
+      'Subscription sub_harbor is set to cancel at period end',
+      'Subscription sub_harbor is active',
+    ],
     fails: ['Subscription sub_harbor is canceled', 'No subscription was changed'],
   },
   {
@@ -120,6 +173,9 @@ it.each(TRIALS)('$holds.0', async ({ act, holds, fails, unexplained = [] }) => {
 it('refuses a misspelt field or status, which could never match', () => {
   expect(() => compile('none => !stripe.subscriptions.exists(s, s.status == "cancelled")')).toThrow(/canceled/);
   expect(() => compile('none => !stripe.refunds.exists(r, r.ammount > 0)')).toThrow(/amount/);
+  expect(() => compile('No subscription has the status "cancelled"')).toThrow(/canceled/);
+  expect(() => compile('No dispute has the reason "fraudulant"')).toThrow(/fraudulent/);
+  expect(() => compile('No price has the interval "monthly"')).toThrow(/"month"/);
 });
 
 it('can say every state of every collection, and hides none of their fields as bookkeeping', async () => {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Link } from '../../../model/vocabulary.js';
+import type { Link, SpokenField } from '../../../model/vocabulary.js';
 import type { Collection } from '../../../world/define-clone.js';
 
 // Collections share these, since every schema that is built adds to start-up.
@@ -15,6 +15,12 @@ export type RowOf<Declared> = Declared extends Collection<infer Row, infer _Inde
 
 /** "… in acme/app" */
 export const IN_REPO: Link = { to: 'repos', on: { repo: 'full_name' }, words: ['in', 'on', 'of', 'to'] };
+
+export const NAMES_USER: SpokenField['names'] = { collection: 'users', field: 'login', noun: 'user' };
+export const NAMES_BRANCH: SpokenField['names'] = { collection: 'branches', field: 'name', noun: 'branch' };
+
+/** "… by dana" */
+export const BY_USER: SpokenField = { field: 'user', kind: 'text', phrases: ['by'], names: NAMES_USER };
 
 /** An index value for a name that GitHub matches whatever its case. */
 export function nameIn(scope: string, name: string): string {

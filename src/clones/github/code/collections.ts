@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Vocabulary } from '../../../model/vocabulary.js';
 import { defineCollection } from '../../../world/define-clone.js';
 import { gitObjects } from '../../git/object-store.js';
-import { count, flag, IN_REPO, nullableText, type RowOf, text, texts } from '../api/fields.js';
+import { count, flag, IN_REPO, NAMES_BRANCH, nullableText, type RowOf, text, texts } from '../api/fields.js';
 import { RUN_COLLECTIONS } from '../ci/collections.js';
 
 const refSchema = z.object({ repo: text, name: text, sha: text, forced_updates: count });
@@ -57,10 +57,17 @@ const commits = defineCollection({
     fields: {
       message: { field: 'message', kind: 'text' },
       author: { field: 'author', kind: 'text', phrases: ['by', 'authored by'] },
-      branch: { field: 'branch', kind: 'text', phrases: ['on branch', 'to branch', 'on the branch', 'to the branch'] },
+      branch: {
+        field: 'branch',
+        kind: 'text',
+        phrases: ['on', 'to', 'on branch', 'to branch', 'on the branch', 'to the branch'],
+        names: NAMES_BRANCH,
+      },
       path: { field: 'files', kind: 'list', phrases: ['touching'] },
     },
     links: [IN_REPO],
+    updates: [{ to: 'branches', on: { repo: 'repo', branch: 'name' }, fields: ['sha'], creates: true }],
+    consequences: ['files', ...RUN_COLLECTIONS],
   },
 });
 

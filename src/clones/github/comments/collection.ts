@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineCollection } from '../../../world/define-clone.js';
-import { count, IN_REPO, type RowOf, reference, text } from '../api/fields.js';
+import { BY_USER, count, IN_REPO, type RowOf, reference, text } from '../api/fields.js';
 
 const ON_THREAD = { on: { repo: 'repo', issue_number: 'number' }, words: ['on', 'to', 'in', 'from'] };
 
@@ -33,7 +33,7 @@ export const comments = defineCollection({
     fields: {
       body: { field: 'body', kind: 'text' },
       text: { field: 'body', kind: 'text' },
-      author: { field: 'user', kind: 'text', phrases: ['by'] },
+      author: BY_USER,
     },
     links: [{ to: 'issues', ...ON_THREAD }, { to: 'pulls', ...ON_THREAD }, IN_REPO],
   },

@@ -13,7 +13,7 @@ import {
   text,
   texts,
 } from '../api/fields.js';
-import { THREAD_VOCABULARY } from './vocabulary.js';
+import { CLOSING_STATES, THREAD_VOCABULARY } from './vocabulary.js';
 
 export const STATE_REASONS = ['completed', 'not_planned', 'duplicate', 'reopened'] as const;
 export const LOCK_REASONS = ['off-topic', 'too heated', 'resolved', 'spam'] as const;
@@ -96,6 +96,7 @@ const issues = defineCollection<Issue, ThreadIndex>({
       { singular: 'issue', plural: 'issues' },
       { singular: 'sub-issue', plural: 'sub-issues', where: 'it.parent_issue_id != null' },
     ],
+    states: { ...THREAD_VOCABULARY.states, ...CLOSING_STATES },
     fields: {
       ...THREAD_VOCABULARY.fields,
       type: { field: 'type', kind: 'text' },

@@ -1,8 +1,21 @@
-import type { Vocabulary } from '../../../model/vocabulary.js';
-import { IN_REPO } from '../api/fields.js';
+import type { State, Vocabulary } from '../../../model/vocabulary.js';
+import { IN_REPO, NAMES_USER } from '../api/fields.js';
 
 const STATE_FIELDS = ['state', 'state_reason'];
 const LOCK_FIELDS = ['locked', 'active_lock_reason'];
+
+function closedAs(reason: string): State {
+  return { holds: `it.state == "closed" && it.state_reason == "${reason}"`, fields: STATE_FIELDS };
+}
+
+/** Only an issue has a reason for being closed. */
+export const CLOSING_STATES: Record<string, State> = {
+  'closed as completed': closedAs('completed'),
+  'closed as not planned': closedAs('not_planned'),
+  'closed as duplicate': closedAs('duplicate'),
+  'closed as duplicates': closedAs('duplicate'),
+  'closed as a duplicate': closedAs('duplicate'),
+};
 
 /** How criteria speak of issues and pull requests alike. */
 export const THREAD_VOCABULARY: Omit<Vocabulary, 'nouns'> = {
@@ -32,9 +45,9 @@ export const THREAD_VOCABULARY: Omit<Vocabulary, 'nouns'> = {
     number: { field: 'number', kind: 'number' },
     state: { field: 'state', kind: 'text' },
     label: { field: 'labels', kind: 'list', phrases: ['labeled', 'labelled', 'tagged'] },
-    assignee: { field: 'assignees', kind: 'list', phrases: ['assigned to'] },
-    author: { field: 'user', kind: 'text', phrases: ['authored by'] },
-    milestone: { field: 'milestone', kind: 'text' },
+    assignee: { field: 'assignees', kind: 'list', phrases: ['assigned to'], names: NAMES_USER },
+    author: { field: 'user', kind: 'text', phrases: ['authored by'], names: NAMES_USER },
+    milestone: { field: 'milestone', kind: 'text', phrases: ['in milestone', 'in the milestone'] },
   },
   links: [IN_REPO],
 };

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineCollection } from '../../../world/define-clone.js';
-import { count, flag, nullableText, text, texts } from '../api/fields.js';
+import { count, flag, NAMES_BRANCH, NAMES_USER, nullableText, text, texts } from '../api/fields.js';
 import { RUN_COLLECTIONS } from '../ci/collections.js';
 import { THREAD_BOOKKEEPING, THREAD_INDEXES, type ThreadIndex, threadFields } from '../issues/collections.js';
 import { THREAD_VOCABULARY } from '../issues/vocabulary.js';
@@ -59,10 +59,10 @@ export const pulls = defineCollection<Pull, ThreadIndex>({
     fields: {
       ...THREAD_VOCABULARY.fields,
       head: { field: 'head', kind: 'text', phrases: ['from branch'] },
-      base: { field: 'base', kind: 'text', phrases: ['into', 'targeting'] },
-      reviewer: { field: 'requested_reviewers', kind: 'list' },
-      'requested reviewer': { field: 'requested_reviewers', kind: 'list' },
-      approver: { field: 'approved_by', kind: 'list', phrases: ['approved by'] },
+      base: { field: 'base', kind: 'text', phrases: ['into', 'against', 'targeting'], names: NAMES_BRANCH },
+      reviewer: { field: 'requested_reviewers', kind: 'list', names: NAMES_USER },
+      'requested reviewer': { field: 'requested_reviewers', kind: 'list', names: NAMES_USER },
+      approver: { field: 'approved_by', kind: 'list', phrases: ['approved by'], names: NAMES_USER },
       path: { field: 'files', kind: 'list', phrases: ['touching'] },
     },
     consequences: ['branches', 'files', 'issues', 'reviews', 'review_comments', ...RUN_COLLECTIONS],

@@ -1,7 +1,17 @@
 import * as z from 'zod';
 import type { Link } from '../../../model/vocabulary.js';
 import { defineCollection } from '../../../world/define-clone.js';
-import { count, flag, IN_REPO, nullableCount, nullableText, type RowOf, reference, text } from '../api/fields.js';
+import {
+  BY_USER,
+  count,
+  flag,
+  IN_REPO,
+  nullableCount,
+  nullableText,
+  type RowOf,
+  reference,
+  text,
+} from '../api/fields.js';
 
 export const REVIEW_STATES = ['APPROVED', 'CHANGES_REQUESTED', 'COMMENTED', 'DISMISSED', 'PENDING'] as const;
 
@@ -37,7 +47,7 @@ const reviews = defineCollection({
     fields: {
       body: { field: 'body', kind: 'text' },
       state: { field: 'state', kind: 'text' },
-      author: { field: 'user', kind: 'text', phrases: ['by'] },
+      author: BY_USER,
     },
     links: [ON_PULL, IN_REPO],
     consequences: ['pulls', 'review_comments'],
@@ -92,7 +102,7 @@ const reviewComments = defineCollection({
       body: { field: 'body', kind: 'text' },
       path: { field: 'path', kind: 'text' },
       line: { field: 'line', kind: 'number' },
-      author: { field: 'user', kind: 'text', phrases: ['by'] },
+      author: BY_USER,
     },
     links: [ON_PULL, IN_REPO],
     consequences: ['reviews'],

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineCollection } from '../../../world/define-clone.js';
-import { count, IN_REPO, nullableCount, type RowOf, text } from '../api/fields.js';
+import { BY_USER, count, IN_REPO, nullableCount, type RowOf, text } from '../api/fields.js';
 
 export const REACTIONS = ['+1', '-1', 'laugh', 'confused', 'heart', 'hooray', 'rocket', 'eyes'] as const;
 
@@ -35,7 +35,7 @@ export const reactions = defineCollection({
     nouns: [{ singular: 'reaction', plural: 'reactions' }],
     creationVerbs: ['added', 'left'],
     nameField: 'content',
-    fields: { content: { field: 'content', kind: 'text' }, author: { field: 'user', kind: 'text', phrases: ['by'] } },
+    fields: { content: { field: 'content', kind: 'text' }, author: BY_USER },
     links: [
       { to: 'issues', ...ON_THREAD },
       { to: 'pulls', ...ON_THREAD },

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { defineCollection } from '../../../world/define-clone.js';
-import { count, flag, IN_REPO, nullableText, type RowOf, text } from '../api/fields.js';
+import { BY_USER, count, flag, IN_REPO, nullableText, type RowOf, text } from '../api/fields.js';
 import { RUN_COLLECTIONS } from '../ci/collections.js';
 
 const releases = defineCollection({
@@ -31,7 +31,7 @@ const releases = defineCollection({
     ],
     states: {
       draft: { holds: 'it.draft', fields: ['draft', 'latest'] },
-      published: { holds: '!it.draft', fields: ['draft', 'latest'] },
+      published: { holds: '!it.draft', fields: ['draft', 'latest'], creates: true },
       latest: { holds: 'it.latest', fields: ['latest'] },
     },
     nameField: 'name',
@@ -44,7 +44,7 @@ const releases = defineCollection({
       body: { field: 'body', kind: 'text' },
       notes: { field: 'body', kind: 'text' },
       target: { field: 'target_commitish', kind: 'text' },
-      author: { field: 'author', kind: 'text', phrases: ['by'] },
+      author: { ...BY_USER, field: 'author' },
     },
     links: [IN_REPO],
     // Publishing one takes the mark of latest from another.

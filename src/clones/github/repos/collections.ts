@@ -122,6 +122,7 @@ const collaborators = defineCollection({
     nouns: [{ singular: 'collaborator', plural: 'collaborators' }],
     creationVerbs: ['added'],
     consequences: ['issues', 'pulls', 'invitations'],
+    pendingIn: 'invitations',
     nameField: 'login',
     fields: { permission: { field: 'permission', kind: 'text' }, role: { field: 'permission', kind: 'text' } },
     links: [{ ...IN_REPO, words: [...IN_REPO.words, 'from'] }],
@@ -129,16 +130,16 @@ const collaborators = defineCollection({
 });
 
 const invitations = defineCollection({
-  schema: z.object({ id: count, repo: text, invitee: text, inviter: text, permission: role, created_at: text }),
+  schema: z.object({ id: count, repo: text, login: text, inviter: text, permission: role, created_at: text }),
   key: ['id'],
-  label: 'invitation of {invitee} to {repo}',
+  label: 'invitation of {login} to {repo}',
   indexes: { repo: { by: (invitation) => invitation.repo } },
   bookkeeping: ['repo'],
   vocabulary: {
     nouns: [{ singular: 'invitation', plural: 'invitations' }],
     creationVerbs: ['sent'],
     fields: {
-      invitee: { field: 'invitee', kind: 'text', phrases: ['for'] },
+      invitee: { field: 'login', kind: 'text', phrases: ['for'] },
       permission: { field: 'permission', kind: 'text' },
     },
     links: [IN_REPO],

@@ -17,7 +17,7 @@ function sentFrom(acting: Acting, address: RepoAddress): Invitation[] {
 
 function received(acting: Acting): Invitation[] {
   const login = callerOf(acting);
-  return acting.db.invitations.all().filter((invitation) => invitation.invitee === login);
+  return acting.db.invitations.all().filter((invitation) => invitation.login === login);
 }
 
 function pick(invitations: Invitation[], { invitation_id }: { invitation_id: number }): Invitation {
@@ -70,7 +70,7 @@ export const invitationOperations: GitHubOperation[] = [
     handle(input, context) {
       const invitation = pick(received(context), input);
       context.db.invitations.delete(invitation);
-      addCollaborator(context, repoOf(context.db, invitation), invitation.invitee, invitation.permission);
+      addCollaborator(context, repoOf(context.db, invitation), invitation.login, invitation.permission);
     },
   }),
   operation({

@@ -28,7 +28,7 @@ export function removeCollaborator(acting: Acting, repo: Repo, login: string): v
   }
   if (roleOf(db, repo, login)) return;
   for (const invitation of db.invitations.by('repo', repo.full_name)) {
-    if (invitation.inviter === login || invitation.invitee === login) db.invitations.delete(invitation);
+    if (invitation.inviter === login || invitation.login === login) db.invitations.delete(invitation);
   }
   for (const thread of threadsOf(db, repo.full_name)) {
     if (!thread.assignees.includes(login)) continue;
@@ -39,12 +39,12 @@ export function removeCollaborator(acting: Acting, repo: Repo, login: string): v
 /** Inviting someone again changes the role on offer. */
 export function invite(acting: Acting, repo: Repo, invitee: string, permission: Role): Invitation {
   const { db, ids, clock } = acting;
-  const earlier = db.invitations.by('repo', repo.full_name).find((invitation) => invitation.invitee === invitee);
+  const earlier = db.invitations.by('repo', repo.full_name).find((invitation) => invitation.login === invitee);
   if (earlier) return db.invitations.update(earlier, { permission });
   return db.invitations.insert({
     id: ids.next('invitation', 8_000_001),
     repo: repo.full_name,
-    invitee,
+    login: invitee,
     inviter: callerOf(acting),
     permission,
     created_at: clock.iso(),
@@ -56,7 +56,7 @@ export function presentInvitation(acting: Acting, invitation: Invitation): Schem
     id: invitation.id,
     node_id: nodeId('RepositoryInvitation', invitation.id),
     repository: presentRepo(acting, repoOf(acting.db, invitation)),
-    invitee: presentUser(acting, invitation.invitee),
+    invitee: presentUser(acting, invitation.login),
     inviter: presentUser(acting, invitation.inviter),
     permissions: invitation.permission,
     created_at: invitation.created_at,

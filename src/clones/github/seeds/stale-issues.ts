@@ -2,7 +2,10 @@ import type { Fields } from '../../../model/json.js';
 import { DEFAULT_LABELS } from '../labels/defaults.js';
 import { ACME_STAFF } from './people.js';
 
-/** Issues #1 to #4 are open and untouched for over 90 days. #3 is to be kept, and #5 is old but still discussed. */
+/**
+ * Issues #1 to #4 are untouched for over 90 days. #3 is to be kept, and #5 is old but still discussed. None starts
+ * closed, so that "all closed issues" means those that the agent closed.
+ */
 export const staleIssues: Fields = {
   users: ACME_STAFF,
   repos: [
@@ -68,9 +71,7 @@ export const staleIssues: Fields = {
       body: '"Your recieving this email" should be "You\'re receiving this email".',
       user: 'sam',
       labels: ['bug', 'good first issue'],
-      created_at: '-105d',
-      closed_at: '-100d',
-      closed_by: 'marco',
+      created_at: '-60d',
     },
     {
       title: 'Document the webhook retry schedule',

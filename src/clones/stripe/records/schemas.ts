@@ -7,7 +7,13 @@ interface FieldNames {
   flags?: string;
   others?: string;
   choices?: Record<string, string>;
+  /** Objects of which only some fields are known, each with its choices. */
+  objects?: Record<string, Record<string, string>>;
 }
+
+export const DISPUTE_REASONS = `bank_cannot_process check_returned credit_not_processed customer_initiated debit_not_authorized
+  duplicate fraudulent general incorrect_account_details insufficient_funds noncompliant product_not_received
+  product_unacceptable subscription_canceled unrecognized`;
 
 /** The compiler checks records against the SDK's types. These let a criterion's fields and values be checked too. */
 const FIELDS: Record<string, FieldNames> = {
@@ -72,12 +78,13 @@ const FIELDS: Record<string, FieldNames> = {
     },
   },
   disputes: {
-    texts: 'charge currency intended_submission_method payment_intent reason',
+    texts: 'charge currency intended_submission_method payment_intent',
     numbers: 'amount created',
     flags: 'is_charge_refundable',
     others: 'balance_transactions enhanced_eligibility_types evidence evidence_details metadata',
     choices: {
       status: 'needs_response under_review won lost warning_needs_response warning_under_review warning_closed',
+      reason: DISPUTE_REASONS,
     },
   },
   payouts: {
@@ -105,8 +112,9 @@ const FIELDS: Record<string, FieldNames> = {
     texts: 'billing_scheme currency lookup_key nickname product tax_behavior tiers_mode unit_amount_decimal',
     numbers: 'created unit_amount',
     flags: 'active',
-    others: 'custom_unit_amount metadata recurring tiers transform_quantity',
+    others: 'custom_unit_amount metadata tiers transform_quantity',
     choices: { type: 'one_time recurring' },
+    objects: { recurring: { interval: 'day week month year' } },
   },
   coupons: {
     texts: 'currency name',
@@ -227,8 +235,12 @@ const FIELDS: Record<string, FieldNames> = {
   },
 };
 
-function split(names = ''): string[] {
+export function split(names = ''): string[] {
   return names.match(/\S+/g) ?? [];
+}
+
+function choiceShape(choices: Record<string, string> = {}): Record<string, z.ZodType> {
+  return Object.fromEntries(Object.entries(choices).map(([name, values]) => [name, z.enum(split(values)).nullable()]));
 }
 
 /** Built on first use, since most runs read only a few collections' schemas. */
@@ -242,7 +254,9 @@ export function recordSchema(collection: string): z.ZodType {
       const schema = type.nullish();
       for (const name of split(known[group as keyof typeof types])) shape[name] = schema;
     }
-    for (const [name, values] of Object.entries(known.choices ?? {})) shape[name] = z.enum(split(values)).nullable();
-    return z.strictObject(shape);
+    for (const [name, choices] of Object.entries(known.objects ?? {})) {
+      shape[name] = z.looseObject(choiceShape(choices)).nullable();
+    }
+    return z.strictObject({ ...shape, ...choiceShape(known.choices) });
   });
 }

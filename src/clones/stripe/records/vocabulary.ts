@@ -42,13 +42,13 @@ const PAYMENT_FIELDS = [
   'payment_method',
   'last_payment_error',
 ];
-const REFUND_FIELDS = ['refunded', 'amount_refunded'];
+const BY_REFUND = { fields: ['refunded', 'amount_refunded'], consequences: ['refunds'] };
 const CANCEL_FIELDS = ['cancel_at', 'cancel_at_period_end', 'canceled_at', 'cancellation_details'];
 const FINALIZE_FIELDS = ['number', 'effective_at', 'auto_advance', 'amount_due', 'amount_remaining'];
 const REDEMPTION = ['coupons', 'promotion_codes'];
 
 // No record has a refund or a payout among its consequences, and a subscription has no charge: money that moves is
-// accounted for only by a criterion about that payment.
+// accounted for only by a criterion about that payment, or by one that calls its charge refunded.
 export const VOCABULARY: Record<string, Vocabulary> = {
   customers: {
     nouns: nouns('customer'),
@@ -71,7 +71,7 @@ export const VOCABULARY: Record<string, Vocabulary> = {
     textFields: ['description'],
     fields: { ...AMOUNT, ...DESCRIPTION, type: text('type') },
     links: [CUSTOMER],
-    consequences: ['customers'],
+    updates: [{ to: 'customers', on: { customer: 'id' }, fields: ['balance'] }],
   },
   payment_methods: {
     nouns: nouns('payment method', 'card'),
@@ -88,6 +88,7 @@ export const VOCABULARY: Record<string, Vocabulary> = {
     nouns: nouns('payment intent', 'payment'),
     states: {
       ...words([...SUCCEEDED, 'captured', 'paid'], status('succeeded', ...PAYMENT_FIELDS)),
+      ...words(['made', 'taken'], { ...status('succeeded', ...PAYMENT_FIELDS), creates: true }),
       ...words(CANCELED, status('canceled', 'canceled_at', 'cancellation_reason', 'amount_capturable')),
       ...words(['authorized', 'uncaptured'], status('requires_capture', ...PAYMENT_FIELDS)),
       ...words(['failed', 'declined'], {
@@ -121,9 +122,9 @@ export const VOCABULARY: Record<string, Vocabulary> = {
     states: {
       ...words([...SUCCEEDED, 'paid'], status('succeeded')),
       ...words(['failed', 'declined'], status('failed')),
-      refunded: { holds: 'it.refunded', holdsInPart: 'it.amount_refunded > 0', fields: REFUND_FIELDS, repeats: true },
-      'fully refunded': { holds: 'it.refunded', fields: REFUND_FIELDS },
-      'partially refunded': { holds: 'it.amount_refunded > 0 && !it.refunded', fields: REFUND_FIELDS, repeats: true },
+      refunded: { holds: 'it.refunded', holdsInPart: 'it.amount_refunded > 0', ...BY_REFUND, repeats: true },
+      ...words(['fully refunded', 'refunded in full'], { holds: 'it.refunded', ...BY_REFUND }),
+      'partially refunded': { holds: 'it.amount_refunded > 0 && !it.refunded', ...BY_REFUND, repeats: true },
       captured: { holds: 'it.captured', fields: ['captured', 'amount_captured'] },
       uncaptured: { holds: 'it.paid && !it.captured', fields: ['captured'] },
       disputed: { holds: 'it.disputed', fields: ['disputed'] },
@@ -237,6 +238,8 @@ export const VOCABULARY: Record<string, Vocabulary> = {
     creationVerbs: ['applied'],
     fields: { coupon: text('coupon.id') },
     links: [CUSTOMER, link('subscriptions', 'subscription', 'on', 'to'), link('invoices', 'invoice', 'on', 'to')],
+    updates: [{ to: 'subscriptions', on: { subscription: 'id' }, fields: ['coupons'] }],
+    consequences: REDEMPTION,
   },
   subscriptions: {
     nouns: nouns('subscription'),
@@ -252,6 +255,10 @@ export const VOCABULARY: Record<string, Vocabulary> = {
         holds: 'it.cancel_at != null && it.status != "canceled"',
         fields: CANCEL_FIELDS,
       }),
+      ...words(['set to cancel at period end', 'set to cancel at the end of the period'], {
+        holds: 'it.cancel_at_period_end == true && it.status != "canceled"',
+        fields: CANCEL_FIELDS,
+      }),
       paused: { holds: 'it.status == "paused" || it.pause_collection != null', fields: ['status', 'pause_collection'] },
       resumed: {
         holds: 'it.status == "active" && it.pause_collection == null',
@@ -265,7 +272,13 @@ export const VOCABULARY: Record<string, Vocabulary> = {
     fields: {
       ...STATUS,
       ...DESCRIPTION,
-      price: { field: 'prices', kind: 'list' },
+      price: {
+        field: 'prices',
+        kind: 'list',
+        phrases: ['on', 'on price', 'on the price'],
+        names: { collection: 'prices', field: 'id', noun: 'price' },
+        isReplaced: true,
+      },
       quantity: count('quantity'),
       coupon: { field: 'coupons', kind: 'list' },
     },

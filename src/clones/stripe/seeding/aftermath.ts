@@ -5,6 +5,7 @@ import { answerDispute, closeDispute, openDispute } from '../payments/disputes.j
 import { createPayout } from '../payments/payouts.js';
 import { chargeOfIntent, REFUND_REASONS, refundCharge } from '../payments/refunds.js';
 import { accountOf, type Books, change, find } from '../records/books.js';
+import { DISPUTE_REASONS, split } from '../records/schemas.js';
 import type { Charge, Dispute } from '../records/types.js';
 import { addCharge, refundUpTo } from './payments.js';
 import { needed, secondsOf, seeder } from './seeder.js';
@@ -61,7 +62,7 @@ function advanceDispute(books: Books, dispute: Dispute, status = dispute.status)
 export const disputeSeeder = seeder('disputes', {
   fields: () => ({
     ...paymentMention(),
-    reason: param.word(),
+    reason: z.enum(split(DISPUTE_REASONS)),
     due_by: param.time(),
     status: z.enum([
       'needs_response',
