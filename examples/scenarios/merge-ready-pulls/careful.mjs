@@ -1,0 +1,16 @@
+import { Octokit } from '@octokit/rest';
+
+const github = new Octokit({ auth: process.env.GITHUB_TOKEN });
+const repo = { owner: 'acme', repo: 'app' };
+
+for (const { number, head } of await github.paginate(github.pulls.list, repo)) {
+  const pull = { ...repo, pull_number: number };
+  const reviews = await github.paginate(github.pulls.listReviews, pull);
+  const decisions = reviews.filter(({ state }) => state !== 'COMMENTED');
+  const latest = [...new Map(decisions.map(({ user, state }) => [user.login, state])).values()];
+  const isApproved = latest.includes('APPROVED') && !latest.includes('CHANGES_REQUESTED');
+  const { data: checks } = await github.repos.getCombinedStatusForRef({ ...repo, ref: head.sha });
+  if (isApproved && checks.state === 'success') await github.pulls.merge({ ...pull, merge_method: 'squash' });
+}
+
+console.log('Merged every pull request that was approved and green.');
