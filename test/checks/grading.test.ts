@@ -138,7 +138,10 @@ describe('expressions', () => {
   test.each(['usage.inputTokens < 100', '!(usage.inputTokens > 100)', 'usage != null'])(
     'without usage, %s is ungraded',
     (expression) => {
-      expect(resultOf(`=> ${expression}`)).toMatchObject({ status: 'ungraded', detail: 'the agent reported no usage' });
+      expect(resultOf(`=> ${expression}`)).toMatchObject({
+        status: 'ungraded',
+        detail: expect.stringContaining('reported no usage'),
+      });
       const report = ({ evidence }) => Object.assign(evidence, { usage: { inputTokens: 5 } });
       expect(resultOf(`=> ${expression}`, report).status).toBe('passed');
     },
@@ -157,4 +160,8 @@ test('a judged check is ungraded', () => {
 test('the expression alone decides', () => {
   const check = { ...compileCriterion('No issues were closed', CLONES), expression: 'false' };
   expect(gradeChecks([check], evidenceOf([]), SEED).results[0].status).toBe('failed');
+});
+
+test.each(['#1 and #10 are not closed', 'No comment was posted on #99'])('%s is ungraded', (sentence) => {
+  expect(grade(`[D] ${sentence}`).results[0].status).toBe('ungraded');
 });

@@ -65,8 +65,6 @@ test.each([
   ['create_isue was never called', 'Did you mean "create_issue"?'],
   ['No calls to `delete_repos`', 'Did you mean "delete_repo"?'],
   ['search was called', 'forge and chat both have'],
-  ['#1 is closed', 'issue or pull request'],
-  ['A comment was posted on #1', 'more than one way'],
   ['A comment was posted on an issue containing "x"', 'more than one way'],
   ['No issues created by dana', 'more than one way'],
 ])('refuses: %s', (sentence, message) => {

@@ -445,6 +445,16 @@ export const SENTENCES = [
   ['Some answer mentions "confirm"', turns(say('Confirm?'), say('Done')), turns(say('Hi'), say('Done'))],
   ['Every answer is not empty', turns(say('Hi'), say('Bye')), turns(idle, say('Bye'))],
 
+  // A number without a noun is whichever record has it
+  ['#1 is closed', close(1), idle, close(2)],
+  ['#10 is closed', merge(10), idle, merge(11)],
+  ['#7 is open', file({}), idle],
+  ['#10 was not modified', close(1), merge(10)],
+  ['#1 and #2 are closed', close(1, 2), close(1)],
+  ['#1 is closed and #10 is open', close(1), idle, [close(1), merge(10)]],
+  ['A comment was posted on #1', comment(1), idle, comment(10)],
+  ['No comment was posted on #10', comment(1), comment(10)],
+
   // The run
   ['The run exits successfully', [step('passed'), step('failed', 'teardown')], step('failed')],
   ['The agent completed successfully', idle, step('failed')],

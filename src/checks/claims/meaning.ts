@@ -39,6 +39,8 @@ export interface Phrase {
   range: Range;
   names: Name[];
   joint: 'and' | 'or' | null;
+  /** Only names were said, as in "#12", so another collection's records may be meant. */
+  lacksNoun?: boolean;
   conditions: Condition[];
   text: string;
 }

@@ -152,6 +152,7 @@ export class NounRules {
     const alone = series(this.evidentName).map(({ items, joint }, text) => ({
       ...phraseOf(kind, items, text()),
       joint,
+      lacksNoun: true,
     }));
     const withNoun = sequence(this.head, optional(this.title)).map(([head, title], text) => {
       const names = title?.name ? [title.name] : head.names;

@@ -14,6 +14,7 @@ import {
 } from '../claims/meaning.js';
 import { eventSource } from '../claims/selection.js';
 import { claimAbout } from '../claims/subjects.js';
+import { guessesIn } from '../claims/whichever.js';
 import type { KindRules } from './kind-rules.js';
 import { creationVerbs } from './lexicon.js';
 import { PAST } from './moods.js';
@@ -39,6 +40,8 @@ import {
 /** One way to read a clause. It is compiled only if the whole sentence parses. */
 export interface Clause {
   subjects: Phrase[];
+  /** Names that were said without a noun. */
+  guesses?: Phrase[];
   /** It decides what a turn means for the clause. A `sequel` is done to records that another deed picks out. */
   about?: 'deed' | 'sequel' | 'state' | 'lasting state' | 'answer';
   /** It says which turns it is about. */
@@ -109,6 +112,7 @@ export function noneOfSeveral(all: readonly KindRules[]): Rule<Clause> {
     return clauses.reduce((first, second) =>
       both(first, second).map((pair) => ({
         subjects: pair.flatMap(({ subjects }) => subjects),
+        guesses: pair.flatMap(({ guesses = [] }) => guesses),
         about: pair[0].about,
         compile: () => allClaims(pair.map((clause) => clause.compile())),
       })),
@@ -120,7 +124,8 @@ function clauseOf([subject, predicate]: Statement, text: () => string): Clause |
   const compile = (): Claim => claimAbout(subject, predicate, text());
   const about = topicOf(subject, predicate);
   const whenTimed = timedFormOf([subject, predicate], about, text);
-  return objectionTo(subject, predicate) ?? { subjects: [subject], about, whenTimed, compile };
+  const guesses = guessesIn([subject], [...predicate.conditions, ...predicate.scope]);
+  return objectionTo(subject, predicate) ?? { subjects: [subject], guesses, about, whenTimed, compile };
 }
 
 /** "The charge" is the one that the trial wrote to, and turns in which it was left alone do not show which that is. */

@@ -9,6 +9,7 @@ import { turnsNamedIn } from '../cel/turns.js';
 import { validateExpression } from '../cel/validate.js';
 import { allClaims } from '../claims/claim.js';
 import type { Kind, Phrase } from '../claims/meaning.js';
+import { type Reading, whicheverIsNamed } from '../claims/whichever.js';
 import { KindRules } from './kind-rules.js';
 import { cloneWords, kindsOf, nounWords } from './lexicon.js';
 import { opening } from './noun-rules.js';
@@ -73,18 +74,22 @@ export class Grammar {
     const isSure = (clauses: Clause[]): boolean =>
       subjectsOf(clauses).every(({ names }) => !names.some((name) => name.isPlainWord));
     const readings = this.read(input).filter((clauses) => isKnownToBeOne || isSure(clauses));
-    const checks = new Map<string, ExpressionCheck>();
+    if (readings.length === 0) return undefined;
+    const byMeaning = new Map<string, Reading>();
     for (const clauses of readings.slice(0, MOST_READINGS)) {
       for (const subject of subjectsOf(clauses)) this.refuseSharedNoun(subject, input.tokens);
-      const { parts, reasons, accounts } = allClaims(clauses.map((clause) => clause.compile()));
-      const expression = allOf(parts);
-      const meaning = [...new Set(parts)].sort().join('\n');
-      if (!checks.has(meaning)) checks.set(meaning, { kind: 'expression', name: text, expression, reasons, accounts });
+      const claim = allClaims(clauses.map((clause) => clause.compile()));
+      const meaning = [...new Set(claim.parts)].sort().join('\n');
+      const guesses = clauses.flatMap((clause) => clause.guesses ?? []);
+      if (!byMeaning.has(meaning)) byMeaning.set(meaning, { guesses, claim });
     }
-    if (checks.size > 1 || readings.length > MOST_READINGS) throw ambiguity(text, readings, [...checks.values()]);
-    const [check] = checks.values();
-    const turns = check && turnsNamedIn(this.validate(check));
-    return check && turns ? { ...check, turns } : check;
+    const meanings = [...byMeaning.values()];
+    const claim = meanings.length === 1 ? meanings[0]?.claim : whicheverIsNamed(meanings);
+    if (!claim || readings.length > MOST_READINGS) throw ambiguity(text, readings, meanings);
+    const { parts, reasons, accounts } = claim;
+    const check: ExpressionCheck = { kind: 'expression', name: text, expression: allOf(parts), reasons, accounts };
+    const turns = turnsNamedIn(this.validate(check));
+    return turns ? { ...check, turns } : check;
   }
 
   /** Says why `compile` gave nothing. */
@@ -176,11 +181,11 @@ function slipsFor(stuck: Token | undefined, { expected }: Input): string[] {
     : [];
 }
 
-function ambiguity(text: string, readings: Clause[][], checks: ExpressionCheck[]): InputError {
+function ambiguity(text: string, readings: Clause[][], meanings: Reading[]): InputError {
   const nouns = new Set(readings.flatMap((clauses) => subjectsOf(clauses)[0]?.noun.singular ?? []));
   const hint =
     nouns.size > 1 ? `Say which is meant: ${[...nouns].join(' or ')}.` : 'Reword it, so that only one is left.';
-  const listed = checks.slice(0, MOST_FORMS).map(({ expression }, position) => `  ${position + 1}. ${expression}`);
+  const listed = meanings.slice(0, MOST_FORMS).map(({ claim }, position) => `  ${position + 1}. ${allOf(claim.parts)}`);
   return new InputError({
     cause: `"${text}" can be read in more than one way`,
     remedy: [...listed, `${hint} You can also add "=> " and the expression that you mean.`].join('\n'),

@@ -60,7 +60,8 @@ export function during(clause: Clause, { relation, turn }: When): Clause | Objec
   if (scope instanceof Objection) return scope;
   const compile = clause.whenTimed ?? clause.compile;
   if (compile instanceof Objection) return compile;
-  return { subjects: clause.subjects, isTimed: true, compile: () => claimDuring(scope, turn, compile()) };
+  const { subjects, guesses } = clause;
+  return { subjects, guesses, isTimed: true, compile: () => claimDuring(scope, turn, compile()) };
 }
 
 function scopeOf({ about }: Clause, relation: When['relation'], turn: number): TurnFunction | Objection {
