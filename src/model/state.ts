@@ -1,4 +1,5 @@
 import type { Fields } from './json.js';
+import { headOf } from './text.js';
 
 /** What grading and reports know of a collection. It is plain data, so a stored run is graded without its clones. */
 export interface CollectionShape {
@@ -31,7 +32,6 @@ export function keyOf(shape: { key: readonly string[] }, row: Fields): string {
 
 export function labelOf(shape: Pick<CollectionShape, 'label'>, row: Fields): string {
   return shape.label.replace(/\{(\w+)\}/g, (_, field: string) => {
-    const value = String(row[field] ?? '').replace(/\s+/g, ' ');
-    return value.length > LONGEST_LABEL_VALUE ? `${value.slice(0, LONGEST_LABEL_VALUE)}…` : value;
+    return headOf(String(row[field] ?? ''), LONGEST_LABEL_VALUE).replace(/\s+/g, ' ');
   });
 }

@@ -1,5 +1,6 @@
 const LONGEST_SECRET = 4096;
-const BREAKS_A_WORD = /[\s"'<>,;{}()[\]]/;
+/** Thai, Chinese and Japanese put no spaces between words. */
+const BREAKS_A_WORD = /[\s"'<>,;{}()[\]\u0e00-\u0e7f\u3000-\u9fff]/;
 
 /**
  * The start of `text`, at most `limit` long. The cut falls between words, because redaction would not

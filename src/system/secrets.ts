@@ -1,3 +1,4 @@
+import type { Command } from '../model/agent.js';
 import type { Environment } from './process/run-process.js';
 
 const SECRET_WORDS = /KEY|TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|MNEMONIC|COOKIE|PRIVATE|BEARER|SIGNATURE/i;
@@ -7,6 +8,9 @@ const PUBLIC_NAME_PARTS = /(^|_)(SHA|COMMIT|REV|REVISION|REF|BRANCH|VERSION|TAG|
 /** Variables that say where a secret is, or how many tokens there may be. */
 const ABOUT_A_SECRET = /^(OLD)?PWD$|_(FILE|PATH|DIR|SOCK|TOKENS)$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
+/** `TOKEN=abc` or `--api-key abc` in a command line. A value with `$` only says where the secret is. */
+const GIVEN_IN_COMMAND =
+  /(?:^|\s)(?:([A-Z_][A-Z\d_]*)=|--((?:[a-z]+-)*(?:api-?key|token|secret|password))[= ])(?:"([^"$]*)"|'([^']*)'|([^\s"';$]+))/g;
 
 /** A shorter value would blank out ordinary words and numbers. */
 const SHORTEST_SECRET = 6;
@@ -33,6 +37,14 @@ export function secretsIn(environment: Environment): Secret[] {
       .filter((part) => part.length >= SHORTEST_SECRET)
       .map((part) => ({ name, value: part })),
   );
+}
+
+/** What a command line sets, as variables, so that the secrets among them can be learned. */
+export function variablesIn(command: Command): Environment[] {
+  const line = 'shell' in command ? command.shell : command.args.join(' ');
+  return [...line.matchAll(GIVEN_IN_COMMAND)].map(([, variable, flag = '', ...values]) => ({
+    [variable ?? flag]: values.find((value) => value !== undefined),
+  }));
 }
 
 function secretPartsOf(name: string, value: string): string[] {

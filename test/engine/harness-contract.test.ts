@@ -68,6 +68,18 @@ test("usage and the agent's own trace are kept, and do not carry over to the nex
   expect(evidenceIn(json.runs[0].runDir).find(({ type }) => type === 'step').step.output.trace).toEqual(['thought']);
 });
 
+test('a secret in the command, or one where a long text is cut short, is in no stored file', async () => {
+  const cwd = makeProject({ 's.md': scenario(['[D] No issues were created']) });
+  const posts = [30, 45, 70].map((length) => createIssue(`${'x'.repeat(length)} $MY_TOKEN`));
+  const agent = `DB_PASSWORD='two words' true --api-key given-as-flag; ${posts.join('; ')}`;
+  const env = { MY_TOKEN: `leading${'-part'.repeat(10)}` };
+  const { stdout } = await proofloop(['run', 's.md', '--agent', agent], { cwd, env });
+  expect(stdout).toContain('3 were');
+  for (const content of [...Object.values(filesUnder(cwd)), stdout]) {
+    expect(content).not.toMatch(/leading|two words|given-as-flag/);
+  }
+});
+
 test('a secret that the agent prints, posts or crashes with is in no stored file and no output', async () => {
   const secrets = {
     MY_SERVICE_TOKEN: 'tok-4f9a1c77e2',

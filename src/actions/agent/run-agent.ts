@@ -1,4 +1,5 @@
 import type { AgentRunParams } from '../../model/agent.js';
+import { variablesIn } from '../../system/secrets.js';
 import { expandVariables } from '../../system/variables.js';
 import { converse, prepareConversation } from '../conversation/converse.js';
 import { defineAction, type PrepareContext } from '../define-action.js';
@@ -28,5 +29,6 @@ export async function prepareProcessAgent(params: AgentRunParams, context: Prepa
   // A variable is also a secret when it is passed on under a secret's name.
   for (const [name, value] of Object.entries(params.agent.env))
     redactor.learn({ [name]: expandVariables(value, environment) });
+  for (const variables of variablesIn(params.agent.command)) redactor.learn(variables);
   await prepareConversation(params, context);
 }
