@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Action, PrepareContext } from '../actions/define-action.js';
@@ -108,6 +108,12 @@ async function planRuns(
       remedy: 'Name one scenario, or use --out.',
     });
   }
+  const out = options.out ?? join(options.root, '.proofloop', 'runs');
+  const folderOf = (plan: Plan, runId: string): string => options.artifactsDir ?? join(out, plan.id, runId);
+  // Preparing can take minutes, as when it builds an image, and a kill then must leave no earlier pass either.
+  for (const folder of plans.map((plan) => folderOf(plan, options.runId ?? newRunId()))) {
+    if (existsSync(folder)) claim(folder);
+  }
   const git = describeCheckout(options.root);
   const prepared = await preparePlans(plans, {
     ...context,
@@ -117,10 +123,9 @@ async function planRuns(
     commandCalls,
     ownActions: options.actions ?? [],
   });
-  const out = options.out ?? join(options.root, '.proofloop', 'runs');
   return prepared.map((each) => {
     const runId = options.runId ?? newRunId();
-    const folder = options.artifactsDir ?? join(out, each.plan.id, runId);
+    const folder = folderOf(each.plan, runId);
     claim(folder);
     const reproduce = options.reproduce?.(each.plan) ?? `proofloop run ${quoteForShell(each.plan.source?.file ?? '.')}`;
     return new ScenarioRun(each, { runId, folder, reproduce, git, context: contextFor(context, each.calls) });

@@ -155,3 +155,12 @@ test('a terminal shows trials being counted as they end', async () => {
   const { stdout } = await start('python3', ['-c', onTerminal, ...args], { cwd }).finished;
   expect(stdout).toMatch(/0\/2 trials.*1\/2 trials: 1 passed.*PASSED/s);
 });
+
+test('an earlier pass is moved aside before the run is prepared', async () => {
+  const cwd = makeProject({ 's.md': scenario(['[D] No issues were created']) });
+  const flags = ['--agent', 'true', '--artifacts-dir', 'out'];
+  expect((await proofloop(['run', 's.md', ...flags], { cwd })).code).toBe(0);
+  const unprepared = await proofloop(['run', 's.md', ...flags, '--model-calls', 'replay'], { cwd });
+  expect(unprepared.code).toBe(2);
+  expect(readdirSync(join(cwd, 'out'))).toEqual(['earlier']);
+});
