@@ -19,6 +19,12 @@ describe('sections', () => {
     expect(plan.id).toMatch(/^s-[0-9a-f]{6}$/);
   });
 
+  test('a heading that is plainly for people is passed over, whatever it is about', async () => {
+    const more = '## What this tests\n- care\n## Why this check matters\nSo.\n## Notes on the seed\nSmall.';
+    const { plan } = await read(scenario({ more }).replace('Success', 'Acceptance'));
+    expect(plan.checks).toHaveLength(1);
+  });
+
   test('Setup is the prompt only when there is no Prompt section', async () => {
     const text = '# T\n## Setup\nTidy the notebook.\n## Checks\n- [P] Tidy';
     expect((await read(text)).params.task).toBe('Tidy the notebook.');
@@ -119,6 +125,8 @@ describe('criteria', () => {
     ],
     ['comments', '- [P] A <!-- why -->\n<!--\n- [P] Off\n-->\n- [P] Has "<!-- bot -->"', ['A', 'Has "<!-- bot -->"']],
     ['a claim above nested ones', '- The tone is right:\n  - [P] Politely', ['The tone is right:', 'Politely']],
+    ['remarks', 'All of these must hold.\n\n- [P] A\n\n> An aside\n\nNote: one that\nwraps.\n- [P] B', ['A', 'B']],
+    ['more remarks', '- [P] A\n\n_In italics,\nwrapped._\n\nThe next ones guard it.\n- [P] B', ['A', 'B']],
     ['an indented list', '    - [P] A\n    - [P] B', ['A', 'B']],
     ['a quoted list', '- [P] A\n> - [P] B', ['A', 'B']],
   ])('%s', async (_, criteria, names) => {
@@ -141,6 +149,8 @@ describe('criteria', () => {
     [`- [P] A\n${FENCE}\n- [P] B\n${FENCE}`, 's.md:8: a code fence among the criteria'],
     [`- [P] A\n\n  ${FENCE}\n  answer == ""\n  ${FENCE}`, 's.md:9: a code fence among the criteria'],
     ['- [P] A\n\nNothing else changed', 's.md:9: this line among the criteria is not a criterion'],
+    ['- [P] A\n\nThese issues stay open.', 's.md:9: this line among the criteria'],
+    ['- [P] A\n\nNote: so.\n\nCI checks pass.', 's.md:11: this line among the criteria'],
     ['- [P] A\n| [P] | B |', 's.md:7: a tag stands within this criterion'],
     ['- [P] A\n\n**Nothing else was changed**', 's.md:9: this line among the criteria'],
     ['- [P] A [D] B', 's.md:7: a tag stands within this criterion'],

@@ -10,7 +10,13 @@ const LATER_TAG = /\s\[[DP]!?\](\s|$)/;
 const LEADING_TAG = /^\P{L}*(?:\p{L}[.)\]]\P{L}*)?\[\s*[dp]!?\s*\\?\](?!\()/iu;
 const ENDS_IN_COLON = /:[*_]*$/;
 const ALL_BOLD = /^(\*\*|__).+\1$/;
+/** Set off as an aside: quoted, in italics, in brackets, or begun with "Note:". */
+const MARKED_REMARK = /^(?:>|[*_]*(?:notes?|remark|nb|todo)[*_]*:)|^(?:_[^_].*_|\*[^*].*\*|\(.*\))\.?$/is;
+/** It speaks of the criteria themselves, and has no number or quotation that a claim would. */
+const REMARK_ON_CRITERIA =
+  /^(?!.*[\d"“`]).*\b(?:criteri(?:a|on)|(?:all|each) of (?:these|the following) (?:must|should)|(?:these|the (?:next|last|following)) (?:checks?|ones?))\b/is;
 const MOST_WORDS_IN_LABEL = 3;
+const LONGEST_REMARK_LINES = 20;
 
 interface Item {
   line: number;
@@ -46,7 +52,8 @@ function itemsOf(lines: Line[], report: (line: number, cause: string, remedy: st
   const items: Item[] = [];
   let open: Item | undefined;
   let followsBlank = false;
-  for (const { number, text: written, heading, fence } of lines) {
+  let isInRemark = false;
+  for (const [position, { number, text: written, heading, fence }] of lines.entries()) {
     const text = withoutInlineComments(written).trim();
     const item = itemOf(heading?.text ?? withoutInlineComments(written), number);
     if (fence) {
@@ -61,13 +68,27 @@ function itemsOf(lines: Line[], report: (line: number, cause: string, remedy: st
       open.text = `${open.text} ${text}`.trim();
     } else if (text !== '') {
       open = undefined;
-      const remedy = 'Start it with "- " to make it one. End a lead-in with a colon, and put a remark in <!-- -->.';
-      const isLeadIn = !isTaggedCriterion(text) && (ENDS_IN_COLON.test(text) || isLabel(text));
-      if (!isLeadIn) report(number, 'this line among the criteria is not a criterion', remedy);
+      isInRemark ||= isRemark(paragraphAt(lines, position));
+      const remedy = 'Start it with "- " to make it one. End a lead-in with a colon, and start a remark with "Note:".';
+      const isAside = !isTaggedCriterion(text) && (isInRemark || ENDS_IN_COLON.test(text) || isLabel(text));
+      if (!isAside) report(number, 'this line among the criteria is not a criterion', remedy);
     }
+    if (text === '' || item || heading) isInRemark = false;
     followsBlank = text === '';
   }
   return items;
+}
+
+/** Only so many lines are looked at, since this is asked at each line of a paragraph that is no remark. */
+function paragraphAt(lines: Line[], start: number): string {
+  const texts = lines.slice(start, start + LONGEST_REMARK_LINES).map(({ text }) => text.trim());
+  const end = texts.findIndex((text) => text === '' || itemOf(text, 0));
+  return texts.slice(0, end < 0 ? undefined : end).join(' ');
+}
+
+/** Any other paragraph may be a claim that lacks its bullet, and is never dropped. */
+function isRemark(paragraph: string): boolean {
+  return MARKED_REMARK.test(paragraph) || REMARK_ON_CRITERIA.test(paragraph);
 }
 
 /** A wrapped expression may go on with `+ 1` or `- 1`, which looks like a nested bullet. */

@@ -13,7 +13,7 @@ const HEADINGS = {
     'Judge Notes',
     'Evaluation Notes',
   ],
-  criteria: ['Success Criteria', 'Success', 'Criteria', 'Checks', 'Assertions'],
+  criteria: ['Success Criteria', 'Success', 'Criteria', 'Checks', 'Assertions', 'Acceptance Criteria'],
   config: ['Config', 'Configuration'],
   seedState: ['Seed State'],
 };
@@ -32,7 +32,10 @@ const TELLING_WORDS: [RegExp, SectionName][] = [
 ];
 
 const REMARKS =
-  /\b(notes?|remarks?|comments|description|overview|summary|about|purpose|why|rationale|motivation|background|references|links|see also|todo|history|changelog)\b/i;
+  /\b(what (this|it) (tests|checks|covers)|notes?|remarks?|comments|description|overview|summary|about|purpose|why|rationale|motivation|background|references|links|see also|todo|history|changelog)\b/i;
+
+/** "Notes on the seed" is about a section, and is none. */
+const ABOUT_A_SECTION = /^(why|about|(notes?|remarks?) (on|about)|what (this|it))\b/i;
 
 const SECTIONS = new Map(
   Object.entries(HEADINGS).flatMap(([section, headings]) =>
@@ -65,5 +68,6 @@ export function sectionResembling(heading: string): SectionName | undefined {
     const isReordered = letters.length === known.length && [...letters].sort().join() === [...known].sort().join();
     if (isReordered || distance(letters, known) <= Math.max(1, Math.floor(known.length / 4))) return section;
   }
+  if (ABOUT_A_SECTION.test(heading)) return undefined;
   return TELLING_WORDS.find(([pattern]) => pattern.test(heading))?.[1];
 }
