@@ -11,7 +11,7 @@ import { needsRouting, type Routing, startRouting } from '../world/routing/routi
 import type { World } from '../world/world.js';
 import { WorldHost } from '../world/world-host.js';
 import type { AgentCalls } from './relay/agent-calls.js';
-import { ModelRelay, type RelaySetting } from './relay/model-relay.js';
+import { type Course, ModelRelay, type RelaySetting } from './relay/model-relay.js';
 import { baseUrls, cloneVariables, dummyCredentials } from './subject-environment.js';
 
 export interface StageSetting {
@@ -31,7 +31,7 @@ export class Stage implements SubjectSpace {
   /** Ours have the last word, so that an agent's config cannot bring a real credential back. */
   readonly overrides: Environment;
   readonly models: ModelRelay | undefined;
-  private readonly environments = new WeakMap<object, { plain: Environment; routed?: Environment }>();
+  private readonly environments = new WeakMap<object, { environment: Environment; course?: Course }>();
   routing: Routing | undefined;
 
   static async open(setting: StageSetting): Promise<Stage> {
@@ -73,13 +73,13 @@ export class Stage implements SubjectSpace {
   environmentFor(own: Readonly<Record<string, string>>): Environment {
     let known = this.environments.get(own);
     if (!known) {
-      const plain = this.withOwn(own, {});
-      known = { plain, routed: this.routing?.variables(plain) };
+      const course = this.models?.courseFor(this.withOwn(own, {}));
+      const environment = this.withOwn(own, course?.variables ?? {});
+      known = { environment: Object.assign(environment, this.routing?.variables(environment)), course };
       this.environments.set(own, known);
     }
-    // The relay is asked every time, since that also points it at this environment's providers.
-    const relayed = this.models?.variables(known.plain) ?? {};
-    return { ...(Object.keys(relayed).length > 0 ? this.withOwn(own, relayed) : known.plain), ...known.routed };
+    known.course?.set();
+    return known.environment;
   }
 
   /** `own` may pass a base URL or a key on under another name, and then it must be the relay's. */

@@ -37,6 +37,14 @@ export interface RelaySetting {
   dotenv: Environment;
 }
 
+/** How one environment's model calls go through the relay. */
+export interface Course {
+  /** What must change in the environment. */
+  variables: Environment;
+  /** Leads the relay's ports to this environment's providers. Call it before each start of a process. */
+  set(): void;
+}
+
 /** One provider's port. It is a bare origin, since some clients drop the path of a base URL. */
 interface Door {
   api: ModelApi;
@@ -75,24 +83,26 @@ export class ModelRelay implements ModelGate {
     }
   }
 
-  /** Leads each door to where an agent with `env` would go, and gives what must change in `env`. */
-  variables(env: Environment): Environment {
+  /** `env` is the environment that an agent would otherwise have. */
+  courseFor(env: Environment): Course {
     const { replayed, dotenv } = this.setting;
-    this.env = env;
-    const changes: Environment = {};
-    for (const door of this.doors) {
-      const { api } = door;
+    const variables: Environment = replayed ? dummyKeys(replayed) : {};
+    const bases = this.doors.map(({ api, origin }) => {
+      if (replayed) for (const name of api.urlVariables) variables[name] = undefined;
       const base = replayed ? baseUrlOf(api, replayEnvironment(api, replayed), {}) : baseUrlOf(api, env, dotenv);
       // A host that the rules keep from the agent is left for the proxy to refuse.
-      const isOpen =
-        base && (replayed || routeFor(forwardedTo(base.url, '/', {}).destination, this.rules).kind === 'pass');
-      door.base = isOpen ? base : undefined;
-      if (replayed) for (const name of api.urlVariables) changes[name] = undefined;
-      if (door.base) Object.assign(changes, variablesAt(door.origin, door.base));
-    }
+      if (!base || !(replayed || this.mayReach(base))) return undefined;
+      Object.assign(variables, variablesAt(origin, base), loopbackExemption(env));
+      return base;
+    });
     for (const name of modelVariablesIn(env, dotenv)) this.variableNames.add(name);
-    if (Object.keys(changes).length > 0) Object.assign(changes, loopbackExemption(env));
-    return replayed ? { ...changes, ...dummyKeys(replayed) } : changes;
+    return {
+      variables,
+      set: () => {
+        this.env = env;
+        for (const [position, door] of this.doors.entries()) door.base = bases[position];
+      },
+    };
   }
 
   attach(trial: AgentCalls): void {
@@ -143,6 +153,10 @@ export class ModelRelay implements ModelGate {
       .finally(() => this.pending.delete(call));
     this.pending.set(call, answered);
     return answered;
+  }
+
+  private mayReach({ url }: BaseUrl): boolean {
+    return routeFor(forwardedTo(url, '/', {}).destination, this.rules).kind === 'pass';
   }
 
   private reachProviders(): Upstream {
