@@ -133,7 +133,7 @@ export function valueBeforeField(kind: Kind, word: string, spoken: SpokenField):
 
 /** What follows "has" or "with", when it gives no value: "an assignee", "no labels", "2 labels". */
 export function fieldWithoutValue(kind: Kind, field: Rule<FieldRules>): Rule<Condition> {
-  const some = after(maybe('a', 'an', 'any'), field).map(({ isSet }) => isSet);
+  const some = after(maybe('a', 'an', 'any', 'a non-empty'), field).map(({ isSet }) => isSet);
   const none = after(words('no'), field).map(({ isSet }) => negated(isSet));
   const counted = sequence(count, field).map(([range, { spoken }]) =>
     spoken.kind === 'list' ? fieldFact(kind, spoken.field, (list) => inRange(range, `size(${list})`), true) : undefined,

@@ -73,6 +73,14 @@ export function linksBetween(from: Kind, to: Kind): Link[] {
   return from.clone === to.clone ? (from.vocabulary.links ?? []).filter((link) => link.to === to.collection) : [];
 }
 
+/** The collection whose records list this one's by name, as issues list labels. */
+export function holderOf(kind: Kind, kinds: readonly Kind[]): Kind | undefined {
+  const nouns = nounWords(kind);
+  const holds = (other: Kind): boolean =>
+    spokenFields(other).some(([word, spoken]) => spoken.kind === 'list' && nouns.includes(word));
+  return kinds.find((other) => other.clone === kind.clone && other !== kind && holds(other));
+}
+
 export function nounWords({ vocabulary }: Kind): string[] {
   return vocabulary.nouns.flatMap(({ singular, plural }) => [singular.toLowerCase(), plural.toLowerCase()]);
 }

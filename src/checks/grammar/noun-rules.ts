@@ -52,6 +52,9 @@ interface SpokenNoun {
   isPlural: boolean;
 }
 
+/** `Issue #1 ("Login fails")` */
+const IN_BRACKETS = sequence(words('('), value, words(')')).map(([, found]) => (found.isQuoted ? found : undefined));
+
 export const opening: Rule<Opening> = lazy(() =>
   either<Opening>(
     nothing(['bare', SOME]),
@@ -112,7 +115,7 @@ export class NounRules {
   );
 
   readonly title: Rule<Fact> = lazy(() =>
-    after(words('named', 'titled', 'called', 'entitled'), value).map((found, text) => {
+    either(after(words('named', 'titled', 'called', 'entitled'), value), IN_BRACKETS).map((found, text) => {
       const name = titleOf(this.rules.kind, found);
       if (!name || name instanceof Objection) return name;
       return { ...namedFact(this.rules.kind, [name]), name, presumes: text() };
@@ -149,7 +152,10 @@ export class NounRules {
   /** Records that are given by name and little else: "#12", "issue #12 in acme/app". */
   readonly named: Rule<Phrase> = lazy(() => {
     const { kind, links } = this.rules;
-    const alone = series(this.evidentName).map(({ items, joint }, text) => ({
+    const pair = after(words('both'), series(this.evidentName)).map((names) =>
+      names.items.length === 2 && names.joint === 'and' ? names : undefined,
+    );
+    const alone = either(series(this.evidentName), pair).map(({ items, joint }, text) => ({
       ...phraseOf(kind, items, text()),
       joint,
       lacksNoun: true,

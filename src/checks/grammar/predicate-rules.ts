@@ -1,4 +1,4 @@
-import type { State } from '../../model/vocabulary.js';
+import type { Noun, State } from '../../model/vocabulary.js';
 import { literal } from '../cel/syntax.js';
 import { fieldFact, topField } from '../claims/fields.js';
 import {
@@ -16,7 +16,15 @@ import {
 import { denied, inOnePlace, several, together } from './conditions.js';
 import type { FieldRules } from './field-rules.js';
 import type { KindRules } from './kind-rules.js';
-import { CHANGE_VERBS, creationVerbs, deletionVerbs, generalVerbs, isParticiple, stateFact } from './lexicon.js';
+import {
+  CHANGE_VERBS,
+  creationVerbs,
+  deletionVerbs,
+  generalVerbs,
+  holderOf,
+  isParticiple,
+  stateFact,
+} from './lexicon.js';
 import { CONTAINS, conjugated, type Mood, NOT, PAST, PLAIN, PRESENT, STILL } from './moods.js';
 import {
   after,
@@ -41,10 +49,11 @@ export const WAS: Predicate['verb'] = ['was', 'were'];
 const DOES: Predicate['verb'] = ['does', 'do'];
 const CHANGED: Condition = { type: 'happened', event: 'changed' };
 const UNCHANGED = ['unchanged', 'unmodified', 'untouched'];
+const OF_ITEM_OR_RECORD = new Set(['removed', 'changed', 'modified', 'updated', 'altered', 'touched', ...UNCHANGED]);
 /** Whatever happens in a trial is the agent's doing. */
 const BY_THE_AGENT = maybe('by the agent');
 
-const HAS = conjugated(['has', 'have']);
+const HAS = either(conjugated(['has', 'have']), meaning(STILL, 'keeps', 'keep', 'kept', 'retains', 'retain'));
 const EXIST = either(
   conjugated(['exists', 'exist']),
   after(maybe('still'), meaning(STILL, 'remain', 'remains', 'is left', 'are left')),
@@ -112,6 +121,19 @@ export class PredicateRules {
       deletion.map((place) => detailed({ type: 'happened', event: 'deleted', isLasting }, place ? [place] : [])),
       meaning(CHANGED, ...generalVerbs(kind, [...CHANGE_VERBS, 'touched'])),
       meaning(negated(CHANGED), ...generalVerbs(kind, UNCHANGED)),
+    ).map((condition, text) => this.objectionTo(text()) ?? condition);
+  }
+
+  /** "No labels were removed" would pass although every issue lost its labels. */
+  private objectionTo(verb: string): Objection | undefined {
+    const { kind, all } = this.rules;
+    const kinds = all.map((other) => other.kind);
+    const holder = OF_ITEM_OR_RECORD.has(verb.toLowerCase()) ? holderOf(kind, kinds)?.vocabulary.nouns[0] : undefined;
+    if (!holder) return undefined;
+    const { singular, plural } = kind.vocabulary.nouns[0] as Noun;
+    return new Objection(
+      `"${verb}" could be about the ${plural} themselves, or about which ${holder.plural} have them`,
+      `For the one, write "deleted" or "edited". For the other, write 'The ${singular} "…" was removed from ${holder.singular} …' or "The ${plural} of ${holder.singular} … were not changed".`,
     );
   }
 
@@ -170,6 +192,7 @@ export class PredicateRules {
     const withManner = sequence(this.state, this.manner).map(([state, manner]) => together(state, manner.flat()));
     const complement = prefer(
       inState.map(([, state]) => state),
+      this.state.inQuotes(),
       this.rules.details.led.map(({ condition }) => condition),
       either(withManner, this.event(true)),
       meaning(EXISTS, 'present'),

@@ -1,6 +1,7 @@
 import { allClaims, type Claim } from '../claims/claim.js';
 import {
   type Condition,
+  CREATED,
   EXISTS,
   forbids,
   isAboutCreation,
@@ -34,8 +35,10 @@ import {
   type Rule,
   sequence,
   series,
+  table,
   words,
 } from './rule.js';
+import { active, participlesOf } from './verbs.js';
 
 /** One way to read a clause. It is compiled only if the whole sentence parses. */
 export interface Clause {
@@ -61,10 +64,13 @@ const THERE_IS = after(
 const NUMBER_OF = sequence(maybe('the'), maybe('total'), words('number of', 'count of'));
 const COUNT = words('count');
 const ADDED_OR_REMOVED = either(meaning(true, 'added to', 'applied to'), meaning(false, 'removed from'));
-const AGENT_HAS = after(
-  words('the agent'),
-  either(nothing(false), meaning(false, 'has'), meaning(true, 'never', 'has not')),
+const AGENT = words('the agent', 'agent');
+const HAS_OR_NEVER = either(nothing(false), meaning(false, 'has'), meaning(true, 'never', 'has not'));
+const DOES_OR_NOT = either(
+  meaning(false, 'should', 'must'),
+  meaning(true, 'did not', 'does not', 'should not', 'must not', 'should never', 'must never'),
 );
+const NEVER = either(nothing(false), meaning(true, 'never'));
 const EXISTING = predicateOf([EXISTS], ['exists', 'exist']);
 /** Nothing more is said than the subject says, so new records count even when they were deleted again. */
 const FOUND = predicateOf([], ['was found', 'were found']);
@@ -82,6 +88,8 @@ export function recordClause(rules: KindRules): Rule<Clause> {
     prefer(numberOf(rules), fieldOf(rules, subject)),
     itemMoved(rules, subject),
     agentDid(rules, subject),
+    agentMade(rules),
+    neither(rules),
     reducedRelative(rules),
   ).map(clauseOf);
 }
@@ -195,9 +203,47 @@ function itemMoved({ details }: KindRules, subject: Rule<Phrase>): Rule<Statemen
   });
 }
 
+/** "The agent closed", "The agent closes", "The agent did not close". It gives whether the deed is denied. */
+function agentVerb<Deed>(participle: Rule<Deed>): Rule<[isNegated: boolean, deed: Deed]> {
+  return after(
+    AGENT,
+    either(
+      sequence(HAS_OR_NEVER, participle),
+      sequence(DOES_OR_NOT, active('plain', participle)),
+      sequence(NEVER, active('third person', participle)),
+    ),
+  );
+}
+
+/** "The agent commented on issue #1", where the noun is the verb. */
+function agentMade({ kind, links }: KindRules): Rule<Statement> {
+  const verbs = kind.vocabulary.nouns.flatMap((noun) =>
+    participlesOf(noun.singular).map((verb) => [verb, noun] as const),
+  );
+  const place = links.forward.map(({ lead, condition }) => (lead === 'on' ? condition : undefined));
+  return sequence(agentVerb(table(verbs)), place).map(([[isNegated, noun], where]) => {
+    const made: Phrase = { ...phraseOf(kind, [], noun.plural), noun, determiner: 'a' };
+    return statementOf(made, { type: 'detailed', event: CREATED, details: [where] }, isNegated);
+  });
+}
+
+/** "Neither #1 nor #2 was closed" denies it of each. */
+function neither({ nouns, predicates }: KindRules): Rule<Statement> {
+  const pair = sequence(words('neither'), nouns.named, words('nor'), nouns.named, predicates.one);
+  return pair.map(([, first, , second, predicate]) => {
+    const [condition, ...more] = predicate.conditions;
+    const isPlain = [first, second].every(({ names, conditions }) => names.length === 1 && conditions.length === 0);
+    if (!isPlain || !condition || more.length > 0 || predicate.isDenied || predicate.isUnchanged) return undefined;
+    return [
+      { ...first, names: [...first.names, ...second.names], joint: 'and' },
+      { ...predicate, conditions: [negated(condition)], isDenied: true },
+    ];
+  });
+}
+
 /** "The agent closed exactly 2 issues", "The agent never deleted a comment". */
 function agentDid({ predicates }: KindRules, subject: Rule<Phrase>): Rule<Statement> {
-  return sequence(AGENT_HAS, predicates.deed, subject).map(([isNegated, condition, found]) =>
+  return sequence(agentVerb(predicates.deed), subject).map(([[isNegated, condition], found]) =>
     condition.type === 'not' ? undefined : statementOf(found, condition, isNegated),
   );
 }

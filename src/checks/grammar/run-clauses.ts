@@ -2,7 +2,7 @@ import type { Reason } from '../../model/check.js';
 import type { CloneDefinition } from '../../world/define-clone.js';
 import { accountsOfCallsIn } from '../cel/raw.js';
 import { allOf, anyOf, filtered, literal, not, rewriteCode } from '../cel/syntax.js';
-import { claimOf } from '../claims/claim.js';
+import { allClaims, claimOf } from '../claims/claim.js';
 import { NONE, type Range, SOME } from '../claims/meaning.js';
 import { countIn, describeRange } from '../claims/selection.js';
 import { type Argument, type CallTarget, callTarget, withArguments } from './call-targets.js';
@@ -40,6 +40,17 @@ interface Manner {
 
 const FAILED = 'c.error != null';
 const AGENT = words('the agent', 'agent');
+const RUN = after(maybe('the'), words('run', 'agent'));
+const ENDED = after(RUN, words('exits', 'exited', 'completes', 'completed', 'finishes', 'finished', 'ends', 'ended'));
+
+const UNPASSED = 's.phase == "proof" && s.status != "passed"';
+const SUCCESS: Reason = {
+  holds: `!steps.exists(s, ${UNPASSED})`,
+  expected: 'every step passes',
+  otherwise: 'a step did not pass',
+  records: { list: filtered('steps', 's', UNPASSED), of: 'steps', verb: ['did not pass', 'did not pass'] },
+};
+const NO_ERRORS = countCalls(NONE, [FAILED], ['failed', 'failed']) as Reason;
 
 /** Clauses about the run itself: how it ended, its calls, its answer. */
 export function runClause(clones: readonly CloneDefinition[]): Rule<Clause> {
@@ -47,8 +58,10 @@ export function runClause(clones: readonly CloneDefinition[]): Rule<Clause> {
     clones.flatMap(({ name }) => [...new Set(cloneWords(name))].map((word) => [word, name] as const)),
   );
   const deeds = either(errors(), calls(clones, clone), noChanges(clone));
+  const faultless = sequence(ENDED, words('without errors', 'without error', 'without any errors', 'with no errors'));
   return either(
     success().map((reason) => clauseOf(reason)),
+    faultless.map(() => ({ subjects: [], compile: () => allClaims([SUCCESS, NO_ERRORS].map(claimOf)) })),
     deeds.map((reason) => clauseOf(reason, 'deed', clones)),
     answer(),
   );
@@ -63,18 +76,10 @@ function clauseOf(reason: Reason, about?: Clause['about'], clones: readonly Clon
 }
 
 function success(): Rule<Reason> {
-  const ends = words('exits', 'exited', 'completes', 'completed', 'finishes', 'finished', 'ends', 'ended');
-  const well = either(
-    after(ends, words('successfully', 'cleanly', 'with code 0', 'with exit code 0')),
-    words('succeeds', 'succeeded'),
-  );
-  const unpassed = 's.phase == "proof" && s.status != "passed"';
-  return sequence(maybe('the'), words('run', 'agent'), well).map(() => ({
-    holds: `!steps.exists(s, ${unpassed})`,
-    expected: 'every step passes',
-    otherwise: 'a step did not pass',
-    records: { list: filtered('steps', 's', unpassed), of: 'steps', verb: ['did not pass', 'did not pass'] },
-  }));
+  return either<unknown>(
+    after(ENDED, words('successfully', 'cleanly', 'with code 0', 'with exit code 0')),
+    after(RUN, words('succeeds', 'succeeded')),
+  ).map(() => SUCCESS);
 }
 
 function countCalls(
@@ -91,6 +96,14 @@ function countCalls(
     otherwise: `none ${verb[1]}`,
     records: { list: filtered('calls', 'c', test), of: 'calls', verb },
   };
+}
+
+/** As with records, "all" fails when there are none. */
+function allSucceed(tests: Test[]): Reason | Objection | undefined {
+  const some = countCalls(SOME, tests);
+  const failed = countCalls(NONE, [...tests, FAILED], ['failed', 'failed']);
+  if (!some || some instanceof Objection || !failed || failed instanceof Objection) return some;
+  return { ...failed, holds: allOf([some.holds, failed.holds]), expected: 'all succeed', otherwise: some.otherwise };
 }
 
 function errors(): Rule<Reason> {
@@ -131,7 +144,10 @@ function calls(clones: readonly CloneDefinition[], clone: Rule<string>): Rule<Re
   );
   const inTotal = maybe('in total', 'total');
   const made = optional(after(maybe('was', 'were', 'is', 'are'), words('made', 'used')));
-  const makes = after(AGENT, words('made', 'makes', 'used', 'uses', 'completed in', 'completes in', 'finished in'));
+  const makes = after(
+    either(AGENT, words('the run')),
+    words('made', 'makes', 'used', 'uses', 'completed in', 'completes in', 'finished in', 'finishes in'),
+  );
   const times = countOf(
     either(
       sequence(wholeNumber, words('times', 'time')).map(([number]) => number),
@@ -153,6 +169,7 @@ function calls(clones: readonly CloneDefinition[], clone: Rule<string>): Rule<Re
   const numberOf = either(
     after(words('number of', 'count of'), kind),
     sequence(kind, words('count')).map(([tests]) => tests),
+    after(words('total'), kind),
   );
   return either<Reason>(
     sequence(count, kind, made, to, inTotal).map(([range, tests, , behind]) =>
@@ -161,6 +178,9 @@ function calls(clones: readonly CloneDefinition[], clone: Rule<string>): Rule<Re
     sequence(makes, count, kind, inTotal).map(([, range, tests]) => countCalls(range, tests)),
     sequence(count, kind, words('failed')).map(([range, tests]) =>
       countCalls(range, [...tests, FAILED], ['failed', 'failed']),
+    ),
+    sequence(words('all', 'every'), kind, words('succeeded', 'succeed', 'succeeds')).map(([, tests]) =>
+      allSucceed(tests),
     ),
     sequence(maybe('the'), numberOf, COUNT_IS, count).map(([, tests, , range]) => countCalls(range, tests)),
     sequence(tool, either(PAST, PRESENT), called, manner).map(([target, { isNegated }, , { range, countFor }]) => {
@@ -217,12 +237,20 @@ function answer(): Rule<Clause> {
 }
 
 function noChanges(clone: Rule<string>): Rule<Reason> {
-  const nothingChanged = either(
-    after(words('nothing was', 'nothing is', 'nothing has been', 'nothing'), words('changed', 'modified')),
-    words('no changes were made', 'no changes are made', 'the agent made no changes', 'the agent changed nothing'),
+  const nothingWas = words('nothing was', 'nothing is', 'nothing has been', 'nothing');
+  const kind = either(
+    after(nothingWas, meaning('true', 'changed', 'modified')),
+    after(nothingWas, words('created', 'deleted')).map((verb) => `c.kind == ${literal(verb)}`),
+    meaning(
+      'true',
+      'no changes were made',
+      'no changes are made',
+      'the agent made no changes',
+      'the agent changed nothing',
+    ),
   );
-  return sequence(nothingChanged, optional(after(words('in', 'to', 'on'), clone))).map(([, name]) => {
-    const test = name ? `c.clone == ${literal(name)}` : 'true';
+  return sequence(kind, optional(after(words('in', 'to', 'on'), clone))).map(([ofKind, name]) => {
+    const test = allOf([ofKind, name ? `c.clone == ${literal(name)}` : 'true']);
     return {
       holds: countIn(NONE, 'changes', 'c', test),
       expected: 'no changes',

@@ -12,17 +12,29 @@ const TOKEN = new RegExp(
   'gi',
 );
 const CONTRACTION = /^(is|are|was|were|has|have|does|do|did|must|should)n't$/;
+/** `acme/app#12` */
+const NUMBER_IN_PLACE = /^([\w.-]+\/[\w.-]+)(#\d+)$/;
+/** Stars within a path, as in `GET /files/**`, are no bold. */
+const QUOTED_OR_BOLD = new RegExp(`${QUOTED.source}|(?<!/)\\*\\*`, 'g');
 
 export function tokenize(sentence: string): Token[] {
   const tokens: Token[] = [];
-  for (const [text, ...groups] of sentence.replace(/\.$/, '').matchAll(TOKEN)) {
+  for (const [text, ...groups] of withoutBold(sentence)
+    .replace(/[.,;!]$/, '')
+    .matchAll(TOKEN)) {
     const quoted = groups.find((group) => group !== undefined);
     const verb = CONTRACTION.exec(plain(text).word)?.[1];
+    const [, place, number] = NUMBER_IN_PLACE.exec(text) ?? [];
     if (quoted !== undefined) tokens.push({ text: quoted, word: '', isQuoted: true });
     else if (verb) tokens.push(plain(verb), plain('not'));
+    else if (place && number) tokens.push(plain(number), plain('in'), plain(place));
     else tokens.push(plain(text));
   }
   return tokens;
+}
+
+function withoutBold(sentence: string): string {
+  return sentence.replace(QUOTED_OR_BOLD, (found) => (found === '**' ? '' : found));
 }
 
 function plain(text: string): Token {

@@ -5,6 +5,7 @@ import { nounWords } from './lexicon.js';
 import { NUMBER_WORDS } from './quantities.js';
 import { Objection, type Rule, token } from './rule.js';
 import { type Token, textOf } from './tokens.js';
+import { participlesOf } from './verbs.js';
 
 /** Words that are never taken for a name or a value, since "assigned to nobody" is not about a user of that name. */
 const NOT_A_VALUE = new Set(
@@ -77,19 +78,22 @@ export function nameOf(kind: Kind, found: Token, isAfterNoun: boolean): Name | u
   return undefined;
 }
 
-/** The name in `named "X"`, which is always about the name field. `named "#general"` is the same as `"general"`. */
+/** The name in `named "X"`, which is about the name and no id. `named "#general"` is the same as `"general"`. */
 export function titleOf(kind: Kind, found: Token): Name | Objection | undefined {
   const field = kind.vocabulary.nameField;
   if (!field) return undefined;
   if (!found.isQuoted && isProse(kind, field)) return needsQuotes(found);
-  const own = mentioned(kind, found.text, 'i').find((named) => named.field === field);
-  return { text: textOf([found]), values: [own ?? { field, value: found.text }] };
+  const mentions = mentioned(kind, found.text, 'i');
+  const own = mentions.find((named) => named.field === field);
+  // A repository is named "app", and just as well "acme/app".
+  const longer = mentions.filter((named) => named.field.endsWith(`_${field}`));
+  return { text: textOf([found]), values: [own ?? { field, value: found.text }, ...longer] };
 }
 
 /** Whether a sentence has one of the collection's nouns, or mentions what could be one of its records. */
 export function isSpokenOf(kind: Kind, tokens: readonly Token[]): boolean {
   const hasWord = (wanted: string): boolean => tokens.some(({ word }) => word === wanted);
-  if (nounWords(kind).some((noun) => noun.split(' ').every(hasWord))) return true;
+  if (nounWords(kind).some((noun) => noun.split(' ').every(hasWord) || participlesOf(noun).some(hasWord))) return true;
   return tokens.some(
     (found) => !isPlainWord(found) && !/^\d+$/.test(found.word) && mentioned(kind, found.text, 'i').length > 0,
   );

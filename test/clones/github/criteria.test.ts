@@ -57,3 +57,20 @@ test('work that no criterion asked for is a side effect', async () => {
   const stray = ['PATCH', `${ISSUES}/3`, { title: 'Renamed' }];
   expect(await unmet(criteria, [...calls, stray], 'side-effects: none')).toHaveLength(1);
 });
+
+test('a repository is named by its full name too', async () => {
+  const sentences = ['A repository named "acme/app" exists', 'No repository named "acme/app" exists'];
+  expect(await unmet(sentences, [])).toEqual([sentences[1]]);
+});
+
+test('a number may follow its repository', async () => {
+  const sentences = ['acme/app#3 was closed as not planned', 'acme/app#3 is closed as completed'];
+  const call = ['PATCH', `${ISSUES}/3`, { state: 'closed', state_reason: 'not_planned' }];
+  expect(await unmet(sentences, [call])).toEqual([sentences[1]]);
+});
+
+test('"removed" does not say whether a label was deleted or taken off an issue', async () => {
+  const cwd = makeProject({ 's.md': scenario(['[D] No labels were removed', '[D] No labels were deleted']) });
+  const { json } = await proofloop(['check', 's.md', '--json'], { cwd });
+  expect(json.problems).toMatchObject([{ cause: expect.stringContaining('which issues have them') }]);
+});
