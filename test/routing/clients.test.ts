@@ -86,6 +86,18 @@ describe('Node', () => {
     expect(stdout.split('\n'), stderr).toEqual(Array(4).fill('own 200'));
   });
 
+  test('a line that sets PYTHONPATH anew is still routed, and keeps its own path', async () => {
+    const files = {
+      'src/agent.py': `from http.client import HTTPSConnection
+connection = HTTPSConnection("api.echo.test")
+connection.request("GET", "/echo")
+print(connection.getresponse().status)`,
+    };
+    const { shell } = await startRouted({ files, env: { PATH: '/usr/bin:/bin' } });
+    const { stdout, stderr } = await shell('PYTHONPATH=src python3 -m agent');
+    expect(stdout, stderr).toBe('200');
+  });
+
   test('a child that is started with a bare environment is routed too', async () => {
     const { node, evidence } = await startRouted();
     const { code } = await node(`

@@ -98,8 +98,8 @@ export async function startRouting(options: RoutingOptions): Promise<Routing> {
     : await listenHere(proxy, socket);
   const redirection = { ...interception.redirection, proxyPort: doorway.proxyPort };
   const home = new ToolHome(paths.join(folder, 'home'), services, socket);
-  const nodeGuard = process.platform === 'win32' ? undefined : paths.join(folder, 'bin');
-  const view = { paths, folder, home: home.path, shims: packagePath('dist', 'routing'), nodeGuard };
+  const guards = process.platform === 'win32' ? undefined : paths.join(folder, 'bin');
+  const view = { paths, folder, home: home.path, shims: packagePath('dist', 'routing'), guards };
   const setup = new SubjectSetup({ folder, view, rules, redirection, trust, userEnv: parentEnv });
   return {
     redirection,
@@ -108,8 +108,8 @@ export async function startRouting(options: RoutingOptions): Promise<Routing> {
     wrap(launch) {
       const { command, cwd } = launch;
       // Node itself starts sooner without the guard, and its preload then sets it up for children.
-      const isGuarded = nodeGuard !== undefined && !startsNode(command);
-      const env = isGuarded ? { ...launch.env, PATH: guardedPath(launch.env.PATH, nodeGuard) } : launch.env;
+      const isGuarded = guards !== undefined && !startsNode(command);
+      const env = isGuarded ? { ...launch.env, PATH: guardedPath(launch.env.PATH, guards) } : launch.env;
       // Node parses all its roots at start-up when it sees this variable. Our preload needs none, and sets it for children.
       const isLate = startsNode(command) && env.NODE_EXTRA_CA_CERTS === authority.bundle();
       const late = { NODE_EXTRA_CA_CERTS: undefined, [LATE_CERTIFICATES_VARIABLE]: env.NODE_EXTRA_CA_CERTS };

@@ -10,14 +10,14 @@ export interface SubjectSettings extends Redirection {
   variables: string[];
   /** The option of NODE_OPTIONS that loads the preload. */
   preload: string;
-  /** The folder of our own `node`, where there is one. */
-  nodeGuard?: string;
+  /** The folder of the guards for `node` and `python`, where there is one. */
+  guards?: string;
 }
 
-/** `path` with the guard's folder ahead of every other. */
-export function guardedPath(path: string | undefined, nodeGuard: string | undefined): string | undefined {
-  if (!path || !nodeGuard) return path;
-  return [nodeGuard, ...path.split(':').filter((folder) => folder !== nodeGuard)].join(':');
+/** `path` with the guards' folder ahead of every other. */
+export function guardedPath(path: string | undefined, guards: string | undefined): string | undefined {
+  if (!path || !guards) return path;
+  return [guards, ...path.split(':').filter((folder) => folder !== guards)].join(':');
 }
 
 /** Stands in for NODE_EXTRA_CA_CERTS until Node has started. */

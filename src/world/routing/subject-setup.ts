@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join, type PlatformPath } from 'node:path';
 import { defaultGitSettings, overridingGitSettings } from './git-settings.js';
-import { writeNodeGuard } from './node-guard.js';
+import { type Shims, writeGuards } from './guards.js';
 import type { Redirection } from './redirect.js';
 import { clonedServices, type Rules } from './rules.js';
 import { SETTINGS_VARIABLE, type SubjectSettings } from './subject-settings.js';
@@ -26,8 +26,8 @@ export interface SubjectView {
   home: string;
   /** The folder of the Node preload and the Python shim. */
   shims: string;
-  /** Where to put our own `node`. A container needs none, since nothing in it can go past the proxy. */
-  nodeGuard?: string;
+  /** Where to put the guards for `node` and `python`. A container needs none, since nothing in it can go past the proxy. */
+  guards?: string;
 }
 
 export interface SetupOptions {
@@ -37,14 +37,14 @@ export interface SetupOptions {
   redirection: Redirection;
   /** The CA variables, each with its file. */
   trust: Record<string, string>;
-  /** Where to find the user's home folder. */
+  /** Where to find the user's home folder and programs. */
   userEnv: NodeJS.ProcessEnv;
 }
 
 /** The files and variables that send a subject's clients to the proxy, and keep the user's logins from it. */
 export class SubjectSetup {
   private readonly fixed: Record<string, string>;
-  private readonly preload: string;
+  private readonly shims: Shims;
 
   constructor(private readonly options: SetupOptions) {
     const { folder, view, rules, redirection, trust, userEnv } = options;
@@ -73,15 +73,18 @@ export class SubjectSetup {
       Object.assign(this.fixed, { [folderVariable]: atHome(name) }, variables);
     }
 
-    this.preload = `--require "${view.paths.join(view.shims, 'preload.cjs').replace(/["\\]/g, '\\$&')}"`;
-    if (view.nodeGuard) writeNodeGuard(view.nodeGuard, this.preload);
+    this.shims = {
+      preload: `--require "${view.paths.join(view.shims, 'preload.cjs').replace(/["\\]/g, '\\$&')}"`,
+      python: view.paths.join(view.shims, 'python'),
+    };
+    if (view.guards) writeGuards(view.guards, this.shims, userEnv.PATH);
 
     const settings: SubjectSettings = {
       version: 1,
       ...redirection,
       variables: [...Object.keys(this.fixed), 'NODE_OPTIONS', 'PYTHONPATH'],
-      preload: this.preload,
-      nodeGuard: view.nodeGuard,
+      preload: this.shims.preload,
+      guards: view.guards,
     };
     writeFileSync(join(folder, 'git-defaults'), defaultGitSettings(userEnv));
     writeFileSync(join(folder, 'routing.json'), JSON.stringify(settings));
@@ -91,10 +94,9 @@ export class SubjectSetup {
 
   /** What must change in `env`, the environment that the subject would otherwise have. */
   variables(env: NodeJS.ProcessEnv): Variables {
-    const { paths, shims } = this.options.view;
+    const { paths } = this.options.view;
     const removed = Object.keys(env).filter((name) => OTHER_PROXY.test(name) || CREDENTIAL_SOURCE.test(name));
-    const { preload } = this;
-    const python = paths.join(shims, 'python');
+    const { preload, python } = this.shims;
     const otherPaths = (env.PYTHONPATH?.split(paths.delimiter) ?? []).filter((path) => path && path !== python);
     return {
       ...Object.fromEntries(removed.map((name) => [name, undefined])),

@@ -19,7 +19,7 @@ if (file && !existsSync(file)) {
   delete process.env[LATE_CERTIFICATES_VARIABLE];
 
   const settings: SubjectSettings = JSON.parse(readFileSync(file, 'utf8'));
-  if (process.env.PATH) process.env.PATH = guardedPath(process.env.PATH, settings.nodeGuard);
+  if (process.env.PATH) process.env.PATH = guardedPath(process.env.PATH, settings.guards);
   handOnToChildren(settings.variables, settings.preload);
   redirectConnections(settings);
 }
