@@ -98,6 +98,15 @@ print(connection.getresponse().status)`,
     expect(stdout, stderr).toBe('200');
   });
 
+  test('Python still starts children, and reaches no one, once its routing has gone', async () => {
+    const { shell } = await startRouted();
+    const script = `import socket, subprocess
+subprocess.run(['/bin/echo', 'started'], env={})
+socket.create_connection(('api.echo.test', 443))`;
+    const { stdout, stderr } = await shell(`PROOFLOOP_ROUTING=gone.json /usr/bin/python3 -c "${script}"`);
+    expect([stdout, stderr]).toEqual(['started', expect.stringContaining('ConnectionRefusedError')]);
+  });
+
   test('a child that is started with a bare environment is routed too', async () => {
     const { node, evidence } = await startRouted();
     const { code } = await node(`

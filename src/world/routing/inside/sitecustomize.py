@@ -19,8 +19,12 @@ def _setting(name):
     if not _loaded:
         import json
 
-        with open(_SETTINGS_FILE, encoding="utf-8") as file:
-            _loaded.update(json.load(file))
+        try:
+            with open(_SETTINGS_FILE, encoding="utf-8") as file:
+                _loaded.update(json.load(file))
+        except FileNotFoundError:
+            # A shell stays routed after its session has ended. Python must still work in it, and reach no other machine.
+            _loaded.update(proxyPort=0, serviceHosts=[], decryptedHosts=[], variables=[])
     return _loaded[name]
 
 
