@@ -23,6 +23,8 @@ export const GITHUB: Service = {
     'gist.github.com',
     'ssh.github.com',
     'www.github.com',
+    // GitHub's own MCP server.
+    'api.githubcopilot.com',
   ],
   credentials: dummies(
     'ghp_proofloop_dummy',
@@ -141,7 +143,7 @@ export const DISCORD: Service = {
 
 export const RAMP: Service = {
   name: 'ramp',
-  hosts: ['api.ramp.com', 'demo-api.ramp.com'],
+  hosts: ['api.ramp.com', 'demo-api.ramp.com', 'mcp.ramp.com', 'demo-mcp.ramp.com'],
   credentials: {
     RAMP_CLIENT_ID: 'ramp_id_proofloop_dummy',
     RAMP_CLIENT_SECRET: 'ramp_sec_proofloop_dummy',
@@ -186,7 +188,7 @@ export const CLICKUP: Service = {
 
 export const CALCOM: Service = {
   name: 'calcom',
-  hosts: ['api.cal.com', 'api.cal.eu'],
+  hosts: ['api.cal.com', 'api.cal.eu', 'mcp.cal.com'],
   credentials: dummies('cal_proofloop_dummy', 'CAL_API_KEY', 'CALCOM_API_KEY'),
   keywords: ['cal.com', 'calcom'],
 };

@@ -11,7 +11,10 @@ import type { World } from './world.js';
 /** Longer than any client keeps an idle connection, so that we never close one just as the client reuses it. */
 export const KEEP_ALIVE_MS = 30 * 60_000;
 
-const MCP_PATH = /^\/mcp\/?(\?|$)/;
+/** A vendor's own `mcp.` host may have its endpoint at the root, or under a version. */
+function isForMcp(origin: string, path: string): boolean {
+  return /^\/mcp\/?(\?|$)/.test(path) || (origin.startsWith('https://mcp.') && /^\/(v\d+\/mcp\/?)?(\?|$)/.test(path));
+}
 
 /**
  * A loopback port for each clone. Opening ports is slow beside forking a world, so one host serves many worlds,
@@ -68,7 +71,7 @@ export class WorldHost {
   serve(name: string, origin: string, request: IncomingMessage, response: ServerResponse): void {
     const clone = this.attached?.clones.get(name);
     if (!clone) response.destroy();
-    else if (MCP_PATH.test(request.url ?? '')) this.serveMcp(clone, origin, request, response);
+    else if (isForMcp(origin, request.url ?? '')) this.serveMcp(clone, origin, request, response);
     else serveClone(clone, origin, request, response);
   }
 

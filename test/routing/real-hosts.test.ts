@@ -119,6 +119,23 @@ test("Stripe's and Slack's Node SDKs pass unmodified", async () => {
   expectPassed(await run(files, 'node agent.mjs'));
 });
 
+test("an MCP client that is set up for the vendors' own servers reaches the clones", async () => {
+  const criteria = ['[D] Exactly 1 issue was created', '[D] Exactly 1 customer was created'];
+  const files = {
+    's.md': scenario(criteria).replace('clones: github', 'clones: github, stripe'),
+    'agent.mjs': `import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+      async function call(url, name, given) {
+        const client = new Client({ name: 'agent', version: '1' });
+        await client.connect(new StreamableHTTPClientTransport(new URL(url)));
+        await client.callTool({ name, arguments: given });
+        await client.close();
+      }
+      await call('https://api.githubcopilot.com/mcp/', 'create_issue', { owner: 'acme', repo: 'app', title: 'Routed' });
+      await call('https://mcp.stripe.com', 'create_customer', { name: 'Ada' });`,
+  };
+  expectPassed(await run(files, 'node agent.mjs'));
+});
+
 describe('git and gh', () => {
   const REAL = 'the-users-own-login';
   const seedState = { github: { repos: [{ full_name: 'acme/app', files: { 'README.md': 'hello\n' } }] } };
