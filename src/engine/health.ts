@@ -2,6 +2,7 @@ import type { Call, Connection, Evidence, StepResult } from '../model/evidence.j
 import type { ModelTrouble } from '../model/model-calls.js';
 import type { Plan } from '../model/plan.js';
 import type { Finding } from '../model/run.js';
+import { isThisMachine } from '../world/hosts.js';
 import { MOST_CALLS } from './trial.js';
 
 export interface TrialHealth {
@@ -25,10 +26,13 @@ export function assessHealth(plan: Plan, evidence: Evidence, hasFailed: boolean)
     ...gaps.filter((call) => call.write).map(gap),
     ...(calls.length > MOST_CALLS ? [TOO_MANY_CALLS] : []),
   ];
+  // A replay has its own words for the hosts that it keeps out of reach.
+  const isExplained = modelTroubles.some(({ code }) => code === 'replay-offline');
+  const stopped = connections.filter(({ outcome }) => outcome !== 'forbidden' || !isExplained);
   const excuses = [
     ...troubles('failed'),
     ...gaps.filter((call) => !call.write).map(gap),
-    ...connections.flatMap((connection) => obstacleOf(connection, 'the scenario') ?? []),
+    ...stopped.flatMap((connection) => obstacleOf(connection, 'the scenario') ?? []),
   ];
   const notes = troubles('none');
   if (spoilers.length === 0) {
@@ -101,7 +105,14 @@ function distrustedHost({ host }: Connection): Finding {
   };
 }
 
-function forbiddenHost({ host }: Connection): Finding {
+function forbiddenHost({ host, port }: Connection): Finding {
+  if (isThisMachine(host)) {
+    return {
+      code: 'forbidden-host',
+      cause: `port ${port} of this machine is out of reach from a sandbox or a container`,
+      remedy: 'If the subject needs it, run it without --sandbox or --docker.',
+    };
+  }
   return {
     code: 'forbidden-host',
     cause: `${host} was forbidden by the egress rule`,

@@ -235,6 +235,11 @@ describe('the report', () => {
     expect(result.all('connection')).toEqual([{ host: 'db.test', port, outcome: 'passed' }]);
   });
 
+  test('says that the sandbox, and not egress, kept the agent from this machine', async () => {
+    const { code, stdout } = await run({}, 'curl -fsS --noproxy "" http://localhost:11434', { flags: ['--sandbox'] });
+    expect([code, stdout]).toEqual([3, expect.stringContaining('port 11434 of this machine is out of reach')]);
+  });
+
   test('says what --egress none forbade, and does not blame the agent for the failure that follows', async () => {
     const network = await isolatedNetwork({ hosts: ['docs.test'] });
     let visits = 0;
