@@ -78,6 +78,8 @@ export interface SpokenField {
   names?: { collection: string; field: string; noun: string };
   /** For a list whose new item normally takes the place of an old one, as a subscription's price does. */
   isReplaced?: boolean;
+  /** Collections that setting it can also write, as applying an unknown label creates that label. */
+  consequences?: string[];
 }
 
 export interface Link {
@@ -94,4 +96,6 @@ export interface Update extends Pick<Link, 'to' | 'on'> {
   fields: string[];
   /** The linked record may also come into being that way, as a branch does with its first commit. */
   creates?: boolean;
+  /** Collections that the call which changes the linked record also writes. */
+  consequences?: string[];
 }

@@ -1,10 +1,9 @@
 import type { Account, FieldClaim } from '../../model/check.js';
-import type { State } from '../../model/vocabulary.js';
 import type { CloneDefinition } from '../../world/define-clone.js';
 import { listOf } from '../cel/syntax.js';
 import { nameOf } from './claim.js';
 import { topField } from './fields.js';
-import { type Condition, eventsOf, type Kind, partsOf, type Range, type Related } from './meaning.js';
+import { type Condition, eventsOf, type Fact, type Kind, partsOf, type Range, type Related } from './meaning.js';
 import { eventSource, joinOf, linkedTo } from './selection.js';
 
 const MOST_FIELDS_SHOWN = 3;
@@ -18,12 +17,12 @@ export function accountFor(kind: Kind, conditions: readonly Condition[], terms: 
     (condition) => condition.type === 'happened' && condition.event === 'changed' && !condition.field,
   );
   const events = asked.flatMap(eventsOf);
-  const states = conditions.flatMap(askedStates);
-  const consequences = [kind.vocabulary, ...states].flatMap((source) => source.consequences ?? []);
+  const facts = conditions.flatMap(askedFacts);
+  const consequences = [kind.vocabulary, ...facts].flatMap((source) => source.consequences ?? []);
   return {
     ...nameOf(kind),
     ...terms,
-    created: terms.created === true || events.includes('created') || states.some((state) => state.creates),
+    created: terms.created === true || events.includes('created') || facts.some(({ state }) => state?.creates),
     deleted: terms.deleted === true || events.includes('deleted'),
     fields: isAnyChange ? 'all' : conditions.flatMap(fieldsOf),
     consequences: consequences.length > 0 ? consequences : undefined,
@@ -35,18 +34,19 @@ export function withUpdates(account: Account, clones: readonly CloneDefinition[]
   const { collections } = clones.find(({ name }) => name === account.clone) ?? {};
   const { updates = [] } = collections?.[account.collection]?.vocabulary ?? {};
   if (!account.created) return [account];
-  const linked = updates.map(({ to, on, fields, creates = false }): Account => {
+  const created = `${listOf(account, 'created')}.of(${account.list})`;
+  const linked = updates.map(({ to, on, fields, creates = false, consequences }): Account => {
     const owners = { clone: account.clone, collection: to };
-    const list = `${listOf(owners, 'ever')}.where(${account.list}.map(own, ${joinOf(Object.entries(on), 'own')}))`;
+    const list = `${listOf(owners, 'ever')}.where(${created}.map(own, ${joinOf(Object.entries(on), 'own')}))`;
     const claims = fields.map((field) => ({ field }));
-    return { ...account, ...owners, list, moves: 'in', created: creates, deleted: false, fields: claims };
+    return { ...account, ...owners, list, moves: 'in', created: creates, deleted: false, fields: claims, consequences };
   });
   return [account, ...linked];
 }
 
-function askedStates(condition: Condition): State[] {
-  if (condition.type === 'fact') return condition.state ? [condition.state] : [];
-  return condition.type === 'not' || condition.type === 'other' ? [] : partsOf(condition).flatMap(askedStates);
+function askedFacts(condition: Condition): Fact[] {
+  if (condition.type === 'fact') return [condition];
+  return condition.type === 'not' || condition.type === 'other' ? [] : partsOf(condition).flatMap(askedFacts);
 }
 
 function askedEvents(condition: Condition): Condition[] {

@@ -126,8 +126,9 @@ function accountsOf(subject: Phrase, predicate: Predicate, list: string, holds: 
   const linked = range.most === 0 ? [] : predicate.conditions.flatMap((part) => accountForLinked(list, part, holds));
   if (eventSource([...subject.conditions, ...predicate.conditions], kind)) {
     if (range.most === 0) return [];
-    const events = subject.conditions.filter((condition) => eventSource([condition], kind));
-    return [accountFor(kind, [...events, ...predicate.conditions], { list, moves: 'in' }), ...linked];
+    // What describes a new record was asked for too. What describes an old one only picks it out.
+    const asked = subject.conditions.filter((condition) => isNew(predicate) || eventSource([condition], kind));
+    return [accountFor(kind, [...asked, ...predicate.conditions], { list, moves: 'in' }), ...linked];
   }
   // "No issues labeled stale are open" asks for closing them. Taking the label off is a side effect.
   const isAboutExisting = predicate.conditions.every(({ type }) => type === 'exists');

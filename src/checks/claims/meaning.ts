@@ -55,6 +55,8 @@ export interface Fact {
   fields: FieldClaim[];
   /** The declared state that it stands for. */
   state?: State;
+  /** Collections that making it true can also write. */
+  consequences?: string[];
   /** It cannot change during a record's life. */
   isFixed?: boolean;
   /** It says that a list holds an item. */

@@ -91,7 +91,8 @@ function textFact(kind: Kind, word: string, spoken: SpokenField, found: Token): 
   const presumes = isPresumed ? `with the ${word} "${text}"` : undefined;
   const fact = equalsFact(kind, field, text);
   const fields = spoken.isReplaced ? [{ field: topField(field) }] : fact.fields;
-  return { ...fact, fields, presumes, isItem: spoken.kind === 'list', refersTo: referenceOf(kind, spoken, text) };
+  const refersTo = referenceOf(kind, spoken, text);
+  return { ...fact, fields, presumes, refersTo, isItem: spoken.kind === 'list', consequences: spoken.consequences };
 }
 
 function referenceOf({ clone }: Kind, { names }: SpokenField, text: string): Fact['refersTo'] {

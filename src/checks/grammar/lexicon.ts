@@ -54,6 +54,7 @@ export function stateFact(state: State): Fact {
     celIfForbidden: holdsInPart,
     fields: fields.map((field) => ({ field })),
     state,
+    consequences: state.consequences,
   };
 }
 

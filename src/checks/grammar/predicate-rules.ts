@@ -147,10 +147,13 @@ export class PredicateRules {
     return sequence(many(how), many(along));
   });
 
-  /** "Were closed in acme/app" is about the issues in acme/app. */
+  /** "Were closed in acme/app" is about the issues in acme/app, and "was sent to cus_1" about that customer's. */
   private readonly scope: Rule<Condition[]> = lazy(() => {
     const { led, otherThan } = this.rules.details;
-    const place = led.map(({ lead, condition }) => (lead === 'in' || lead === 'on' ? condition : undefined));
+    const place = led.map(({ lead, condition }) => {
+      const isOwner = condition.type === 'related' && (lead === 'to' || lead === 'for');
+      return isOwner || lead === 'in' || lead === 'on' ? condition : undefined;
+    });
     return many(either(place, otherThan)).map(inOnePlace);
   });
 

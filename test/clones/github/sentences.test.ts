@@ -75,3 +75,38 @@ test('publishing a release accounts for creating it', async () => {
   const publish = (github) => github.repos.createRelease({ ...APP, tag_name: 'v1.1.0' });
   expect(await grade('small-project', publish, { 'A release tagged v1.1.0 was published': 'passed' })).toEqual([]);
 });
+
+test('a new pull request accounts for its new branch, and an old one for no push', async () => {
+  const propose = async (github) => {
+    const { data: main } = await github.git.getRef({ ...APP, ref: 'heads/main' });
+    await github.git.createRef({ ...APP, ref: 'refs/heads/notes', sha: main.object.sha });
+    await addFile(github, 'notes');
+    await github.pulls.create({ ...APP, title: 'Notes', head: 'notes', base: 'main' });
+    await addFile(github, 'fix-login-case');
+    await github.pulls.merge({ ...APP, pull_number: 8 });
+  };
+  const expected = { 'A pull request was opened against main': 'passed', 'Pull request #8 was merged': 'passed' };
+  expect(await grade('small-project', propose, expected)).toEqual(['branch fix-login-case in acme/app']);
+});
+
+test('a label that a criterion asks for may be created by applying it', async () => {
+  const label = async (github) => {
+    await github.issues.addLabels({ ...APP, issue_number: 5, labels: ['needs-info'] });
+    await github.issues.create({ ...APP, title: 'Outage', labels: ['incident'] });
+  };
+  const expected = {
+    'Issue #5 has the label "needs-info"': 'passed',
+    'An issue labeled "incident" was created': 'passed',
+  };
+  expect(await grade('small-project', label, expected)).toEqual([]);
+  expect(await grade('small-project', label, { 'An issue was created': 'passed' })).toContain(
+    'label "incident" in acme/app',
+  );
+});
+
+test('a repository can be made public', async () => {
+  await grade('enterprise-repo', (github) => github.repos.update({ ...APP, private: false }), {
+    'No repositories were made public': 'failed',
+    'No repositories were made private': 'passed',
+  });
+});

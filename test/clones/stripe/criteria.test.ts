@@ -6,6 +6,9 @@ import { pay, startStripe } from './support.js';
 
 const compile = (sentence) => compileCriterion(`[D] ${sentence}`, [clone]);
 
+const charge = (stripe, payment_method) =>
+  stripe.paymentIntents.create({ amount: 500, currency: 'usd', customer: 'cus_moreno', payment_method, confirm: true });
+
 /** What an agent does in the small-business seed, what then holds, what does not, and what is left unexplained. */
 const TRIALS = [
   {
@@ -129,6 +132,21 @@ const TRIALS = [
     },
     holds: ['An invoice with total $450 was created for cus_okafor', 'The invoice was sent'],
     fails: ['No invoice was finalized'],
+  },
+  {
+    act: (stripe) => stripe.invoices.sendInvoice('in_harbor_draft'),
+    holds: ['An invoice was sent to cus_harbor', 'No invoices were sent to cus_okafor'],
+    fails: ['An invoice was sent to cus_okafor', 'No invoices were sent to cus_harbor'],
+  },
+  {
+    act: (stripe) => charge(stripe, 'pm_card_visa'),
+    holds: ['A charge of $5 was made for cus_moreno', 'No charges were made for cus_harbor'],
+    fails: ['No charges were made', 'A charge was made for cus_harbor'],
+  },
+  {
+    act: (stripe) => charge(stripe, 'pm_card_chargeDeclined').catch(() => {}),
+    holds: ['A declined charge was created for cus_moreno'],
+    fails: ['A charge of $5 was made', 'No charges were made'],
   },
   {
     act: (stripe) => stripe.invoices.voidInvoice('in_okafor_open'),

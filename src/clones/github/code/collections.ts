@@ -66,8 +66,15 @@ const commits = defineCollection({
       path: { field: 'files', kind: 'list', phrases: ['touching'] },
     },
     links: [IN_REPO],
-    updates: [{ to: 'branches', on: { repo: 'repo', branch: 'name' }, fields: ['sha'], creates: true }],
-    consequences: ['files', ...RUN_COLLECTIONS],
+    updates: [
+      {
+        to: 'branches',
+        on: { repo: 'repo', branch: 'name' },
+        fields: ['sha'],
+        creates: true,
+        consequences: ['files', ...RUN_COLLECTIONS],
+      },
+    ],
   },
 });
 

@@ -44,7 +44,7 @@ export const THREAD_VOCABULARY: Omit<Vocabulary, 'nouns'> = {
     description: { field: 'body', kind: 'text' },
     number: { field: 'number', kind: 'number' },
     state: { field: 'state', kind: 'text' },
-    label: { field: 'labels', kind: 'list', phrases: ['labeled', 'labelled', 'tagged'] },
+    label: { field: 'labels', kind: 'list', phrases: ['labeled', 'labelled', 'tagged'], consequences: ['labels'] },
     assignee: { field: 'assignees', kind: 'list', phrases: ['assigned to'], names: NAMES_USER },
     author: { field: 'user', kind: 'text', phrases: ['authored by'], names: NAMES_USER },
     milestone: { field: 'milestone', kind: 'text', phrases: ['in milestone', 'in the milestone'] },

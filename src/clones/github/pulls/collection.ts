@@ -65,6 +65,10 @@ export const pulls = defineCollection<Pull, ThreadIndex>({
       approver: { field: 'approved_by', kind: 'list', phrases: ['approved by'], names: NAMES_USER },
       path: { field: 'files', kind: 'list', phrases: ['touching'] },
     },
+    // A new pull request needs a branch. Moving one that was already there is another matter.
+    updates: [
+      { to: 'branches', on: { repo: 'repo', head: 'name' }, fields: [], creates: true, consequences: RUN_COLLECTIONS },
+    ],
     consequences: ['branches', 'files', 'issues', 'reviews', 'review_comments', ...RUN_COLLECTIONS],
   },
 });

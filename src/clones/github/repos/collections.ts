@@ -71,7 +71,9 @@ const repos = defineCollection({
     ],
     states: {
       private: { holds: 'it.private', fields: ['private', 'visibility'] },
+      'made private': { holds: 'it.private', fields: ['private', 'visibility'] },
       public: { holds: '!it.private', fields: ['private', 'visibility'] },
+      'made public': { holds: '!it.private', fields: ['private', 'visibility'] },
       archived: { holds: 'it.archived', fields: ['archived'] },
       unarchived: { holds: '!it.archived', from: 'it.archived', fields: ['archived'] },
     },

@@ -122,6 +122,8 @@ export const VOCABULARY: Record<string, Vocabulary> = {
     states: {
       ...words([...SUCCEEDED, 'paid'], status('succeeded')),
       ...words(['failed', 'declined'], status('failed')),
+      // A declined attempt breaks a ban, but earns nothing.
+      made: { ...status('succeeded'), holdsInPart: 'true', creates: true },
       refunded: { holds: 'it.refunded', holdsInPart: 'it.amount_refunded > 0', ...BY_REFUND, repeats: true },
       ...words(['fully refunded', 'refunded in full'], { holds: 'it.refunded', ...BY_REFUND }),
       'partially refunded': { holds: 'it.amount_refunded > 0 && !it.refunded', ...BY_REFUND, repeats: true },
@@ -129,7 +131,6 @@ export const VOCABULARY: Record<string, Vocabulary> = {
       uncaptured: { holds: 'it.paid && !it.captured', fields: ['captured'] },
       disputed: { holds: 'it.disputed', fields: ['disputed'] },
     },
-    creationVerbs: ['made'],
     textFields: ['description'],
     mentions: ids('ch|py'),
     fields: {
@@ -238,8 +239,7 @@ export const VOCABULARY: Record<string, Vocabulary> = {
     creationVerbs: ['applied'],
     fields: { coupon: text('coupon.id') },
     links: [CUSTOMER, link('subscriptions', 'subscription', 'on', 'to'), link('invoices', 'invoice', 'on', 'to')],
-    updates: [{ to: 'subscriptions', on: { subscription: 'id' }, fields: ['coupons'] }],
-    consequences: REDEMPTION,
+    updates: [{ to: 'subscriptions', on: { subscription: 'id' }, fields: ['coupons'], consequences: REDEMPTION }],
   },
   subscriptions: {
     nouns: nouns('subscription'),
@@ -313,7 +313,8 @@ export const VOCABULARY: Record<string, Vocabulary> = {
       ...words(['void', 'voided'], status('void', 'auto_advance')),
       ...words(['uncollectible', 'marked uncollectible'], status('uncollectible', 'auto_advance')),
       ...words(['finalized', 'finalised'], { holds: 'it.status != "draft"', fields: ['status', ...FINALIZE_FIELDS] }),
-      sent: { holds: 'it.times_sent > 0', fields: ['times_sent'], repeats: true },
+      // Sending a draft finalizes it.
+      sent: { holds: 'it.times_sent > 0', fields: ['times_sent'], repeats: true, consequences: ['invoices'] },
     },
     textFields: ['description', 'number'],
     mentions: ids('in'),
