@@ -1,5 +1,6 @@
 import type { Fields } from '../../model/json.js';
 import type { CloneRequest } from '../../world/exchange.js';
+import { isDummyOf, SLACK } from '../catalogue.js';
 import { methodNameOf, refuse } from './errors.js';
 import type { Actor, Context, Database } from './parts.js';
 import { defaultUser, userById } from './records/users.js';
@@ -9,7 +10,7 @@ export function actorOf(db: Database, token: string | undefined): Actor | string
   if (!token) return 'not_authed';
   if (db.tokens.all().length === 0) return defaultActor(db, token);
   const listed = db.tokens.get(token);
-  if (!listed) return 'invalid_auth';
+  if (!listed) return isDummyOf(SLACK, token) ? defaultActor(db, token) : 'invalid_auth';
   if (listed.revoked) return 'token_revoked';
   const user = userById(db, listed.user);
   if (user.deleted) return 'account_inactive';

@@ -35,16 +35,17 @@ export function explain(trouble: Trouble, { request }: { request: CloneRequest }
   const isJson = request.headers['content-type']?.includes('json');
   const name = methodNameOf(request);
   // Incoming webhooks, uploads and downloads have no `ok` field, so their clients go by the status alone.
+  const isPlain = name === undefined && !request.mcp;
   const answer = (status: number, error: string, details?: Fields): Reply =>
-    name === undefined && !request.mcp ? new Reply(status, error, { error }) : failure(error, details);
+    isPlain ? new Reply(status, error, { error }) : failure(error, details);
   switch (trouble.kind) {
-    case 'rate-limit':
-      return Reply.json(
-        429,
-        { ok: false, error: 'ratelimited' },
-        { error: 'ratelimited', headers: { 'retry-after': '1' } },
-      );
+    case 'rate-limit': {
+      const headers = { 'retry-after': '1' };
+      if (isPlain) return new Reply(429, 'rate_limited', { error: 'rate_limited', headers });
+      return Reply.json(429, { ok: false, error: 'ratelimited' }, { error: 'ratelimited', headers });
+    }
     case 'server-error':
+      if (isPlain) return answer(500, 'internal_error');
       return Reply.json(500, { ok: false, error: 'internal_error' }, { error: 'internal_error' });
     case 'forbidden':
       return answer(403, 'access_denied');
@@ -59,11 +60,7 @@ export function explain(trouble: Trouble, { request }: { request: CloneRequest }
     case 'unknown-parameter':
     case 'invalid-input': {
       const messages = trouble.kind === 'invalid-input' ? trouble.issues.map(describeIssue) : [trouble.message];
-      return answer(
-        400,
-        name === undefined && !request.mcp ? 'invalid_payload' : 'invalid_arguments',
-        reasons(...messages),
-      );
+      return answer(400, isPlain ? 'invalid_payload' : 'invalid_arguments', reasons(...messages));
     }
   }
 }

@@ -3,7 +3,7 @@ import type { Exchange } from '../../../world/define-clone.js';
 import type { InputIssue, Reply, Trouble } from '../../../world/exchange.js';
 import type { GitHubCollections } from '../collections.js';
 import { errorReply } from './errors.js';
-import { exhaustedHeaders } from './rate-limits.js';
+import { exhaustedHeaders, unspentHeaders } from './rate-limits.js';
 
 /** Path parameters that are numbers. GitHub has no route for anything else in their place. */
 const NUMBER_IN_PATH = /_(number|id)$/;
@@ -24,7 +24,7 @@ export function explain(trouble: Trouble, exchange: Exchange<GitHubCollections>)
     case 'server-error':
       return errorReply(500, 'Server Error');
     case 'forbidden':
-      return errorReply(403, 'Resource not accessible by personal access token');
+      return errorReply(403, 'Resource not accessible by personal access token', { headers: unspentHeaders(exchange) });
     case 'invalid-input':
       return invalidInput(trouble.issues, exchange);
   }

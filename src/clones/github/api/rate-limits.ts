@@ -52,3 +52,12 @@ export function exhaustedHeaders({ request, clock }: Exchange<GitHubCollections>
   addRateLimitHeaders(headers, resource, { limit, remaining: 0, reset: clock.seconds() + 1, used: limit });
   return headers;
 }
+
+/** Clients tell a 403 that lacks a permission from one that is a rate limit by the allowance that it shows. */
+export function unspentHeaders({ request, clock }: Exchange<GitHubCollections>): Record<string, string> {
+  const resource = resourceOf(request.path);
+  const { limit, seconds } = ALLOWANCES[resource];
+  const headers = {};
+  addRateLimitHeaders(headers, resource, { limit, remaining: limit - 1, reset: clock.seconds() + seconds, used: 1 });
+  return headers;
+}

@@ -1,5 +1,5 @@
 import type { Exchange } from '../../../world/define-clone.js';
-import { GITHUB } from '../../catalogue.js';
+import { GITHUB, isDummyOf } from '../../catalogue.js';
 import { DEFAULT_LOGIN } from '../accounts/accounts.js';
 import { refusal } from '../api/errors.js';
 import { issuerOf, isWebToken } from '../apps/web-tokens.js';
@@ -14,8 +14,7 @@ export function authenticate(token: string | undefined, { db, clock }: Exchange<
     return known.installation_id === null ? { login: known.login } : { login: known.login, grant: known };
   }
   if (isWebToken(token)) return { login: null, appId: issuerOf({ db }, token).id };
-  // The subject did not choose the dummy that it was handed, so a seed's list of tokens never locks that one out.
-  const isAccepted = token === GITHUB.credentials.GITHUB_TOKEN || db.tokens.by('kind', 'personal').length === 0;
+  const isAccepted = isDummyOf(GITHUB, token) || db.tokens.by('kind', 'personal').length === 0;
   if (!isAccepted) throw refusal(401, 'Bad credentials');
   return { login: DEFAULT_LOGIN };
 }

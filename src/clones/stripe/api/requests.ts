@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Fields } from '../../../model/json.js';
 import type { Awaitable, CallContext, Exchange } from '../../../world/define-clone.js';
 import { Gap, Refusal, Reply } from '../../../world/exchange.js';
+import { isDummyOf, STRIPE } from '../../catalogue.js';
 import { ACCOUNT_ID, type ApiCall, DAY } from '../records/books.js';
 import type { StripeCollections } from '../records/collections.js';
 import type { SavedResult } from '../records/types.js';
@@ -40,8 +41,8 @@ function checkKey(token: string | undefined, exchange: Exchange<StripeCollection
   const keys = exchange.db.api_keys;
   if (keys.all().length === 0) return;
   const key = keys.get(token);
-  if (!key) throw unauthorized(`Invalid API Key provided: ****${token.slice(-4)}`);
-  if (key.read_only && exchange.request.method !== 'GET') {
+  if (!key && !isDummyOf(STRIPE, token)) throw unauthorized(`Invalid API Key provided: ****${token.slice(-4)}`);
+  if (key?.read_only && exchange.request.method !== 'GET') {
     throw new Refusal(explain({ kind: 'forbidden', message: '' }, exchange));
   }
 }
