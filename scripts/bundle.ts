@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Metafile } from 'esbuild';
 import { GITHUB_SCHEMA_PACKAGE, writeGitHubSchema } from './github-schema.js';
+import { EMOJI_PACKAGE, writeSlackEmoji } from './slack-emoji.js';
 import { START_UP_PLUGINS } from './start-up-plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
@@ -50,6 +51,7 @@ export async function bundle(): Promise<void> {
   });
   const routing = await bundleRoutingShims();
   writeGitHubSchema(root, dist);
+  writeSlackEmoji(root, dist);
   chmodSync(join(dist, 'cli.js'), 0o755);
   writeFileSync(join(dist, 'THIRD-PARTY-LICENSES.txt'), licencesOf([metafile, routing]));
 }
@@ -76,7 +78,7 @@ async function bundleRoutingShims(): Promise<Metafile> {
 function licencesOf(metafiles: Metafile[]): string {
   const inputs = metafiles.flatMap((metafile) => Object.keys(metafile.inputs));
   const folders = inputs.flatMap((input) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(input)?.[0] ?? []);
-  return [...new Set([...folders, GITHUB_SCHEMA_PACKAGE])].sort().map(licenceOf).join('\n\n');
+  return [...new Set([...folders, GITHUB_SCHEMA_PACKAGE, EMOJI_PACKAGE])].sort().map(licenceOf).join('\n\n');
 }
 
 function licenceOf(folder: string): string {

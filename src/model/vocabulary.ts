@@ -13,6 +13,8 @@ export interface Vocabulary {
   deletionVerbs?: string[];
   /** The field behind `named "X"`, `titled "X"` and `called "X"`. */
   nameField?: string;
+  /** Other spellings of a name, each with the one that is stored. */
+  nameSynonyms?: ReadonlyMap<string, string>;
   /** The fields that `containing "X"` and `mentioning "X"` search. */
   textFields?: string[];
   /** Ways to name one record without quotes: `#12`, `#general`, `acme/app`, `ch_1`. */

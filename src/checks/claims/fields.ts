@@ -35,8 +35,10 @@ export function fieldFact(kind: Kind, path: string, test: (value: string) => str
 /** The field is this value, or is a list that holds it. */
 export function equalsFact(kind: Kind, path: string, value: string | number | boolean): Fact {
   if (typeof value !== 'string') return fieldFact(kind, path, (field) => `${field} == ${value}`);
-  const fact = fieldFact(kind, path, (field) => `same(${field}, ${literal(value)})`);
-  return { ...fact, fields: [{ field: topField(path), item: value }] };
+  const { vocabulary } = kind;
+  const stored = (path === vocabulary.nameField && vocabulary.nameSynonyms?.get(value)) || value;
+  const fact = fieldFact(kind, path, (field) => `same(${field}, ${literal(stored)})`);
+  return { ...fact, fields: [{ field: topField(path), item: stored }] };
 }
 
 export function anyFact(facts: Fact[]): Fact {

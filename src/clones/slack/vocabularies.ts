@@ -1,4 +1,5 @@
 import type { Link, Vocabulary } from '../../model/vocabulary.js';
+import { standardEmoji } from './content/emoji.js';
 
 const inChannel: Link = { to: 'channels', on: { channel: 'id' }, words: ['in', 'to', 'on'] };
 const byUser: Link = { to: 'users', on: { user: 'id' }, words: ['by', 'from'] };
@@ -95,6 +96,10 @@ export const reactions: Vocabulary = {
   nouns: [{ singular: 'reaction', plural: 'reactions' }],
   creationVerbs: ['added'],
   nameField: 'name',
+  // Read only for a sentence that names an emoji.
+  get nameSynonyms() {
+    return standardEmoji();
+  },
   mentions: [{ pattern: ":([\\w+'-]+):", field: 'name' }],
   fields: { emoji: { field: 'name', kind: 'text' } },
   // With a link to channels too, "to a message in #general" would have two readings.

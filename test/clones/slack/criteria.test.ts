@@ -137,3 +137,9 @@ test('side effects are the true ones, by readable names', async () => {
     'reply "On it" in #eng',
   ]);
 });
+
+test.each(['thumbsup', '+1'])('a criterion may call the reaction %s by either name', async (name) => {
+  const sentences = ['A :+1: reaction was added', 'A :thumbsup: reaction was added', 'A :-1: reaction was added'];
+  const { results } = await grade((slack) => slack.reactions.add({ channel: 'C2', timestamp: TS, name }), sentences);
+  expect(results.map(({ status }) => status)).toEqual(['passed', 'passed', 'failed']);
+});

@@ -82,3 +82,16 @@ test('adds, edits and removes bookmarks', async () => {
   expect(await outcome(add({ channel_id: 'C1' }))).toBe('too_many_bookmarks');
   expect(await listed()).toEqual([]);
 });
+
+test('takes only emoji that the workspace has, under any of their names', async () => {
+  const messages = [{ channel: ITEM.channel, ts: ITEM.timestamp, text: 'Done', reactions: ['party-parrot'] }];
+  const { slack } = await startSlack({ ...OFFICE, messages, emoji: [{ name: 'lgtm' }] });
+  const react = (name) => outcome(slack.reactions.add({ ...ITEM, name }));
+  expect(await react('green_checkmark')).toBe('invalid_name');
+  for (const name of ['party-parrot', 'lgtm', 'thumbsup']) expect(await react(name)).toBe('ok');
+  expect(await react('+1')).toBe('already_reacted');
+  const shown = async () => (await slack.reactions.get(ITEM)).message.reactions.map(({ name }) => name);
+  expect(await shown()).toEqual(['party-parrot', 'lgtm', '+1']);
+  await slack.reactions.remove({ ...ITEM, name: '+1' });
+  expect(await shown()).toEqual(['party-parrot', 'lgtm']);
+});

@@ -79,3 +79,12 @@ test('manages user groups', async () => {
   expect(await outcome(usergroups.users.update({ usergroup, users: '' }))).toBe('no_users_provided');
   expect(await outcome(usergroups.users.list({ usergroup: 'oncall' }))).toBe('no_such_subteam');
 });
+
+test('nobody is on Do Not Disturb, in the one workspace, with no custom fields', async () => {
+  const { slack } = await startSlack();
+  expect(await slack.dnd.info()).toMatchObject({ dnd_enabled: false, snooze_enabled: false });
+  expect(Object.keys((await slack.dnd.teamInfo({ users: 'U1,U2' })).users)).toEqual(['U1', 'U2']);
+  expect(await outcome(slack.dnd.info({ user: 'U9' }))).toBe('user_not_found');
+  expect((await slack.auth.teams.list()).teams).toMatchObject([{ id: (await slack.auth.test()).team_id }]);
+  expect((await slack.team.profile.get()).profile.fields).toEqual([]);
+});

@@ -243,3 +243,11 @@ test('refuses a bad time, and a 31st message within five minutes', async () => {
   expect(await schedule(NOW_SECONDS + 630)).toBe('restricted_too_many');
   expect(await outcome(slack.chat.scheduledMessages.list({ channel: 'C4' }))).toBe('invalid_channel');
 });
+
+test('refuses a field that a block does not have', async () => {
+  const { slack } = await startSlack();
+  const section = { type: 'section', text: { type: 'mrkdwn', text: 'Down' } };
+  const postWith = (more) => outcome(slack.chat.postMessage({ channel: 'C2', blocks: [{ ...section, ...more }] }));
+  expect(await postWith({ color: 'danger' })).toBe('invalid_blocks');
+  expect(await postWith({ expand: true, block_id: 'status' })).toBe('ok');
+});

@@ -74,3 +74,8 @@ test.each([
 ])('refuses the Seed State %j', async (state, cause) => {
   await expect(startSlack(state)).rejects.toThrow(cause);
 });
+
+test('a DM is at least as old as its first message', async () => {
+  const { slack } = await startSlack({ messages: [{ channel: '@dana', text: 'Hello', ts: '1700000000.000100' }] });
+  expect((await slack.conversations.list({ types: 'im' })).channels).toMatchObject([{ created: 1700000000 }]);
+});

@@ -72,21 +72,24 @@ function buildSchema(): z.ZodType {
   ] as const;
   const block = <Shape extends z.ZodRawShape>(type: string, shape: Shape) =>
     z.looseObject({ type: z.literal(type), block_id: id, ...shape });
+  // These kinds' fields are all known, so Slack's refusal of any other holds here too.
+  const closedBlock = <Shape extends z.ZodRawShape>(type: string, shape: Shape) => block(type, shape).strict();
   const kinds = z.discriminatedUnion('type', [
-    block('section', {
+    closedBlock('section', {
       text: text(3000).optional(),
       fields: z.array(text(2000)).min(1).max(10).optional(),
       accessory: z.discriminatedUnion('type', [image, ...controls]).optional(),
+      expand: z.boolean().optional(),
     }).refine((node) => node.text ?? node.fields, 'must define either text or fields'),
     block('header', { text: plain(150) }),
-    block('divider', {}),
-    block('context', {
+    closedBlock('divider', {}),
+    closedBlock('context', {
       elements: z
         .array(z.discriminatedUnion('type', [image, plain(3000), mrkdwn(3000)]))
         .min(1)
         .max(10),
     }),
-    block('actions', {
+    closedBlock('actions', {
       elements: z
         .array(z.discriminatedUnion('type', [...controls]))
         .min(1)

@@ -1,6 +1,6 @@
 import type { AuthTestResponse, BotsInfoResponse, EmojiListResponse, TeamInfoResponse } from '@slack/web-api';
 import * as z from 'zod';
-import { optionalText } from '../arguments.js';
+import { optionalText, paged } from '../arguments.js';
 import { refuse } from '../errors.js';
 import { method } from '../parts.js';
 import { APP_ID, teamOf, workspaceUrl } from '../records/workspace.js';
@@ -42,6 +42,24 @@ export const workspaceMethods = [
       const icon = { image_default: true, image_68: avatarUrl(team.id, 68) };
       return { ok: true, team: { ...team, url: workspaceUrl(db), email_domain: '', icon } };
     },
+  }),
+  method({
+    name: 'auth.teams.list',
+    summary: 'List the workspaces that the token reaches',
+    tool: false,
+    unsupported: ['include_icon'],
+    input: () => z.object(paged()),
+    handle(_, { db }) {
+      const { id, name } = teamOf(db);
+      return { ok: true, teams: [{ id, name }], response_metadata: { next_cursor: '' } };
+    },
+  }),
+  method({
+    name: 'team.profile.get',
+    summary: 'List the custom profile fields, of which there are none',
+    tool: false,
+    input: () => z.object({ visibility: optionalText() }),
+    handle: () => ({ ok: true, profile: { fields: [], sections: [] } }),
   }),
   method({
     name: 'bots.info',

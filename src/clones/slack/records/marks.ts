@@ -1,3 +1,4 @@
+import { splitSkinTone, standardEmoji } from '../content/emoji.js';
 import { refuse } from '../errors.js';
 import { publish } from '../events.js';
 import type { State } from '../parts.js';
@@ -9,8 +10,6 @@ import { updateMessage } from './messages.js';
 const MOST_EMOJI_ON_A_MESSAGE = 50;
 const MOST_REACTIONS_BY_A_USER = 23;
 const MOST_PINS = 100;
-/** Custom emoji may be named in any script. The ranges leave out the pictures themselves. */
-const EMOJI_NAME = /^[a-z\d_+'\u00c0-\u1fff\u3040-\ud7af-]+(::skin-tone-[2-6](-[2-6])?)?$/;
 
 /** A user's reaction to a message, or pin of it. */
 export interface Marking {
@@ -38,29 +37,37 @@ function setReactors(state: State, marking: Marking, name: string, users: string
   publish(state, () => ({ type, user: user.id, reaction: name, item, item_user: message.user }), conversation);
 }
 
+/** The name that Slack shows for an emoji, if the workspace has it. */
+export function emojiNamed({ db }: State, name: string): string | undefined {
+  const [base, tone] = splitSkinTone(name);
+  const usual = standardEmoji().get(base) ?? db.emoji.get(base)?.name;
+  return usual && usual + tone;
+}
+
 function reactorsOf(message: Message, name: string): string[] {
-  if (!EMOJI_NAME.test(name)) refuse('invalid_name');
   return message.reactions.find((reaction) => reaction.name === name)?.users ?? [];
 }
 
 export function addReaction(state: State, marking: Marking, name: string): void {
   const { message, user } = marking;
-  const reactors = reactorsOf(message, name);
+  const emoji = emojiNamed(state, name) ?? refuse('invalid_name');
+  const reactors = reactorsOf(message, emoji);
   if (reactors.includes(user.id)) refuse('already_reacted');
   if (reactors.length === 0 && message.reactions.length >= MOST_EMOJI_ON_A_MESSAGE) refuse('too_many_emoji');
   const own = message.reactions.filter(({ users }) => users.includes(user.id));
   if (own.length >= MOST_REACTIONS_BY_A_USER) refuse('too_many_reactions');
-  state.db.reactions.insert({ ...markOf(state, marking), name });
-  setReactors(state, marking, name, [...reactors, user.id], 'reaction_added');
+  state.db.reactions.insert({ ...markOf(state, marking), name: emoji });
+  setReactors(state, marking, emoji, [...reactors, user.id], 'reaction_added');
 }
 
 export function removeReaction(state: State, marking: Marking, name: string): void {
   const { message, user } = marking;
-  const others = reactorsOf(message, name).filter((id) => id !== user.id);
+  const emoji = emojiNamed(state, name) ?? refuse('invalid_name');
+  const others = reactorsOf(message, emoji).filter((id) => id !== user.id);
   state.db.reactions.delete(
-    state.db.reactions.get(message.channel, message.ts, name, user.id) ?? refuse('no_reaction'),
+    state.db.reactions.get(message.channel, message.ts, emoji, user.id) ?? refuse('no_reaction'),
   );
-  setReactors(state, marking, name, others, 'reaction_removed');
+  setReactors(state, marking, emoji, others, 'reaction_removed');
 }
 
 function setPinned(state: State, { conversation, message, user }: Marking, isPinned: boolean): void {

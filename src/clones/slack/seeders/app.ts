@@ -1,7 +1,8 @@
 import * as z from 'zod';
+import { InputError } from '../../../model/errors.js';
 import { SLACK } from '../../catalogue.js';
 import { EVENT_NAMES } from '../events.js';
-import { seeder } from '../parts.js';
+import { type State, seeder } from '../parts.js';
 import { DEFAULT_USER_ID } from '../records/workspace.js';
 import {
   mentionedConversation,
@@ -14,12 +15,23 @@ import {
 
 const WEBHOOK_PATH = /\/services\/([^/]+\/[^/]+\/[^/?#]+)\/?$/;
 
+/** Custom emoji may be named in any script. The ranges leave out the pictures themselves. */
+const EMOJI_NAME = /^[a-z\d_+'\u00c0-\u1fff\u3040-\ud7af-]+$/;
+
+export function addEmoji({ db }: State, name: string, url = `https://emoji.example.com/${name}.png`): string {
+  if (!EMOJI_NAME.test(name)) {
+    throw new InputError({
+      cause: `"${name}" is not an emoji's name`,
+      remedy: 'Write one such as "eyes" or "party-parrot".',
+    });
+  }
+  return db.emoji.put({ name, url }).name;
+}
+
 export const emoji = seeder({
   key: 'emoji',
   schema: () => z.strictObject({ name: reference, url: optionalString }),
-  add({ name, url }, { db }) {
-    db.emoji.put({ name, url: url ?? `https://emoji.example.com/${name}.png` });
-  },
+  add: ({ name, url }, state) => addEmoji(state, name, url),
 });
 
 export const tokens = seeder({

@@ -4,12 +4,13 @@ import { type Content, readContent, requireSomething } from '../content/content.
 import { type State, seeder } from '../parts.js';
 import { isDirect } from '../records/conversation-kinds.js';
 import { completeUpload, refreshShares } from '../records/files.js';
-import { addPin, addReaction, type Marking, removePin } from '../records/marks.js';
+import { addPin, addReaction, emojiNamed, type Marking, removePin } from '../records/marks.js';
 import { findMessage, postMessage, textsOf, threadParent } from '../records/messages.js';
 import { scheduleMessage } from '../records/scheduled.js';
 import { freeTs, microsecondsOf, reserveTs, TS_PATTERN } from '../records/timestamps.js';
 import { newId } from '../records/workspace.js';
 import type { Conversation, Message, User } from '../rows.js';
+import { addEmoji } from './app.js';
 import {
   joinChannel,
   mentionedConversation,
@@ -148,14 +149,22 @@ function addMarks(state: State, conversation: Conversation, { ts, user }: Messag
   };
   for (const [written, users] of reactionsOf(entry)) {
     const name = written.replace(/^:|:$/g, '');
+    const emoji = emojiNamed(state, name) ?? addEmoji(state, name);
     for (const reactor of users) {
       const marking = markingBy(reactor);
-      if (!db.reactions.get(conversation.id, ts, name, marking.user.id)) addReaction(state, marking, name);
+      if (!db.reactions.get(conversation.id, ts, emoji, marking.user.id)) addReaction(state, marking, name);
     }
   }
   if (entry.pinned !== undefined && entry.pinned !== Boolean(db.pins.get(conversation.id, ts))) {
     (entry.pinned ? addPin : removePin)(state, markingBy(user));
   }
+}
+
+/** A conversation is at least as old as its first message. */
+function backdate({ db }: State, id: string, created: number): void {
+  const [channel, dm] = [db.channels.get(id), db.dms.get(id)];
+  if (channel && channel.created > created) db.channels.update(channel, { created });
+  if (dm && dm.created > created) db.dms.update(dm, { created });
 }
 
 export function addMessage(state: State, conversation: Conversation, entry: MessageEntry): void {
@@ -167,6 +176,7 @@ export function addMessage(state: State, conversation: Conversation, entry: Mess
   }
   const message = storeMessage(state, conversation, entry);
   refreshShares(state.db, message.files);
+  backdate(state, conversation.id, Math.floor(Number(message.ts)));
   for (const file of message.files.flatMap((id) => state.db.files.get(id) ?? [])) {
     state.db.files.update(file, { created: Math.min(file.created, Math.floor(Number(message.ts))) });
   }
