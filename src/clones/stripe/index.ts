@@ -19,10 +19,12 @@ import { invoiceOperations } from './operations/invoices.js';
 import { paymentIntentOperations } from './operations/payment-intents.js';
 import { paymentLinkOperations } from './operations/payment-links.js';
 import { paymentMethodOperations } from './operations/payment-methods.js';
+import { planOperations } from './operations/plans.js';
 import { disputeOperations, refundOperations } from './operations/refunds.js';
 import { setupIntentOperations } from './operations/setup-intents.js';
 import { subscriptionItemOperations, subscriptionOperations } from './operations/subscriptions.js';
 import { testClockOperations } from './operations/test-clocks.js';
+import { unusedProductOperations } from './operations/unused-products.js';
 import { collections } from './records/collections.js';
 import * as account from './seeding/account.js';
 import * as aftermath from './seeding/aftermath.js';
@@ -44,6 +46,7 @@ export default defineClone({
     ...refundOperations,
     ...disputeOperations,
     ...catalogOperations,
+    ...planOperations,
     ...discountOperations,
     ...subscriptionOperations,
     ...subscriptionItemOperations,
@@ -58,6 +61,7 @@ export default defineClone({
     ...testClockOperations,
     ...accountOperations,
     ...eventOperations,
+    ...unusedProductOperations,
   ],
   seeders: [
     account.accountSeeder,

@@ -4,6 +4,7 @@ import { expect, it } from 'vitest';
 import { API_VERSION } from '../../../src/clones/stripe/api/present.js';
 import { unsupportedBy } from '../../../src/clones/stripe/api/unsupported.js';
 import clone from '../../../src/clones/stripe/index.js';
+import { isEventType } from '../../../src/clones/stripe/records/event-types.js';
 import { OperationIndex, routesOf } from '../../../src/world/operations.js';
 import { parametersOf, RESOURCES, readDeclarations, refusedParameters, sdkMethodOf } from './sdk-declarations.js';
 
@@ -54,4 +55,11 @@ it('mistakes no endpoint of the SDK for another, which would give "No such…" i
     return match && !routesOf(match.operation).some((route) => route.template.replace(/\{\w+\}/g, '*') === path);
   });
   expect(mistaken.map(([call]) => call)).toEqual([]);
+});
+
+it('knows each event type that the SDK lets an endpoint listen for', () => {
+  const declared = /type EnabledEvent = (.+);/.exec(readFileSync(join(RESOURCES, 'WebhookEndpoints.d.ts'), 'utf8'))[1];
+  const types = declared.match(/\w+(\.\w+)+/g);
+  expect(types.length).toBeGreaterThan(200);
+  expect(types.filter((type) => !isEventType(type))).toEqual([]);
 });

@@ -4,13 +4,24 @@ import { Resource, type StripeOperation } from '../api/endpoint.js';
 import { checkExclusive } from '../api/errors.js';
 import * as param from '../api/params.js';
 import { change, remove } from '../records/books.js';
+import { isEventType } from '../records/event-types.js';
+import { withDetails } from '../records/events.js';
 import { createWebhookEndpoint } from '../records/webhook-endpoints.js';
 
 const events = new Resource('events', 'events');
 const endpoints = new Resource('webhook_endpoints', 'webhookEndpoints', { isMinor: true });
 
 export const enabledEvents = (): z.ZodType<string[]> =>
-  z.array(z.string().regex(/^(\*|[a-z_\d]+(\.[a-z_\d]+)+)$/, 'must be an event type, or *')).min(1);
+  z
+    .array(
+      z
+        .string()
+        .refine(
+          (type) => type === '*' || isEventType(type),
+          'Invalid enabled_events: each must be an event type, or *',
+        ),
+    )
+    .min(1);
 
 const notes = () => ({ description: param.text(), metadata: param.metadata() });
 
@@ -29,7 +40,7 @@ function matchesType(pattern: string, type: string): boolean {
 }
 
 export const eventOperations: StripeOperation[] = [
-  events.retrieve(),
+  events.on('retrieve', 'GET', { handle: (event, _, books) => withDetails(books, event) }),
   events.list({
     optional: () => ({ type: param.word(), types: z.array(param.word()).max(20) }),
     filters({ type, types }) {
@@ -37,6 +48,7 @@ export const eventOperations: StripeOperation[] = [
       return type?.includes('*') ? {} : { type };
     },
     test: (event, { type = '*', types }) => (types ? types.includes(event.type) : matchesType(type, event.type)),
+    complete: withDetails,
   }),
   endpoints.create({
     required: () => ({ url: param.url(), enabled_events: enabledEvents() }),

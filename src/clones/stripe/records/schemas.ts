@@ -222,6 +222,7 @@ const FIELDS: Record<string, FieldNames> = {
     numbers: 'created',
     others: 'flow',
   },
+  events: { texts: 'object_id type', numbers: 'created' },
   test_clocks: {
     texts: 'name status',
     numbers: 'created deletes_after frozen_time',

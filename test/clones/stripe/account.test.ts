@@ -1,0 +1,55 @@
+import { expect, it } from 'vitest';
+import { compileCriterion } from '../../../src/checks/compile.js';
+import { gradeChecks } from '../../../src/checks/grade.js';
+import { idsOf, refused, startStripe } from './support.js';
+
+it('lists nothing for the products that the account does not use, and making one is a gap', async () => {
+  const { stripe, evidence } = await startStripe({ customers: [{ id: 'cus_1' }] });
+  const lists = await Promise.all([
+    stripe.accounts.list(),
+    stripe.quotes.list({ customer: 'cus_1' }),
+    stripe.radar.earlyFraudWarnings.list(),
+    stripe.shippingRates.list({ active: true }),
+    stripe.subscriptionSchedules.list({ customer: 'cus_1' }),
+    stripe.taxRates.list(),
+    stripe.transfers.list({ limit: 3 }),
+    stripe.customers.listTaxIds('cus_1'),
+  ]);
+  for (const list of lists) expect(list).toMatchObject({ object: 'list', data: [], has_more: false });
+  await refused(stripe.customers.listTaxIds('cus_2'), { code: 'resource_missing' });
+  await refused(stripe.taxRates.create({ display_name: 'VAT', percentage: 20, inclusive: false }), /does not support/);
+  expect(evidence.calls.filter(({ gap }) => gap)).toHaveLength(1);
+});
+
+it('shows recurring prices as plans', async () => {
+  const price = { currency: 'usd', unit_amount: 900, product: 'prod_1' };
+  const prices = [
+    { id: 'price_once', ...price },
+    { id: 'price_month', ...price, recurring: { interval: 'month' } },
+  ];
+  const { stripe } = await startStripe({ prices });
+  expect(idsOf(await stripe.plans.list({ product: 'prod_1' }))).toEqual(['price_month']);
+  const plan = await stripe.plans.retrieve('price_month', { expand: ['product'] });
+  expect(plan).toMatchObject({ object: 'plan', amount: 900, interval: 'month', product: { id: 'prod_1' } });
+  await refused(stripe.plans.retrieve('price_once'), { statusCode: 404 });
+});
+
+it('refuses an endpoint that listens for an event which Stripe does not have', async () => {
+  const { stripe } = await startStripe();
+  const endpoint = { url: 'https://example.com/hook', enabled_events: ['invoice.payment_success'] };
+  await refused(stripe.webhookEndpoints.create(endpoint), { param: 'enabled_events[0]' });
+});
+
+it('shows its events to criteria, and they are no side effects', async () => {
+  const { stripe, seeded, evidence } = await startStripe({ charges: [{ id: 'ch_1', amount: 2000 }] });
+  await stripe.refunds.create({ charge: 'ch_1' });
+  const sentences = [
+    'A refund was created',
+    'It is announced => created.stripe.events.exists(e, e.type == "charge.refunded" && e.object_id == "ch_1")',
+    'It is charged again => created.stripe.events.exists(e, e.type == "charge.succeeded")',
+  ];
+  const checks = sentences.map((sentence) => compileCriterion(`[D] ${sentence}`, seeded.definitions));
+  const { results, sideEffects } = gradeChecks(checks, evidence, seeded.snapshot());
+  expect(results.map(({ status }) => status)).toEqual(['passed', 'passed', 'failed']);
+  expect(sideEffects).toEqual([]);
+});
