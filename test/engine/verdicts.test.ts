@@ -193,3 +193,9 @@ test.each([
   expect(result).toMatchObject({ code: 2, stdout: '', stderr: expect.stringContaining(flags[0]) });
   expect(readdirSync(cwd)).toEqual(['s.md']);
 });
+
+test('a mistyped script is no failure of the agent, but an import that it lacks is', async () => {
+  const cwd = makeProject({ 's.md': scenario(['[D] No issues were created']), 'agent.cjs': 'require("./gone")' });
+  expect((await proofloop(['run', 's.md', '--agent', 'node agnet.cjs'], { cwd })).code).toBe(3);
+  expect((await proofloop(['run', 's.md', '--agent', 'node agent.cjs'], { cwd })).code).toBe(1);
+});

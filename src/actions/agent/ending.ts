@@ -5,6 +5,8 @@ import type { ActionResult } from '../define-action.js';
 const LONGEST_QUOTED_OUTPUT = 400;
 /** What a shell exits with when it cannot find or execute a program. */
 const CANNOT_EXECUTE = process.platform === 'win32' ? [9009] : [126, 127];
+/** What Node and Python say when the script that they were given is not there. */
+const MISSING_SCRIPT = /code: 'MODULE_NOT_FOUND',\s+requireStack: \[\]|^\S*python[\w.]*: can't open file /m;
 const START_REMEDY = 'Check the agent command, its working folder and PATH.';
 
 /** An agent that never got to run has not failed. */
@@ -20,7 +22,7 @@ export function judgeEnding({ ending, stderr }: ProcessResult, timeoutMs: number
       return { status: 'failed', detail: `it was ended by ${ending.signal}${lastWords(stderr)}` };
     case 'exited':
       if (ending.code === 0) return { status: 'passed', detail: 'it exited with 0' };
-      if (!CANNOT_EXECUTE.includes(ending.code)) {
+      if (!CANNOT_EXECUTE.includes(ending.code) && !MISSING_SCRIPT.test(stderr)) {
         return { status: 'failed', detail: `it exited with ${ending.code}${lastWords(stderr)}` };
       }
       return {
