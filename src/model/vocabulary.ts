@@ -28,6 +28,10 @@ export interface Vocabulary {
    * A criterion that accounts for this record's change accounts for those too.
    */
   consequences?: string[];
+  /** Collections that link here and are part of the record, as branches are of a repository. A ban on changing it covers them. */
+  parts?: string[];
+  /** A ban on changing these records covers new ones too, as "No files were changed" does. */
+  isChangedByCreation?: boolean;
   /** What a new record does to linked ones, as a commit moves its branch. That is accounted for with it. */
   updates?: Update[];
   /**

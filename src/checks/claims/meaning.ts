@@ -84,6 +84,8 @@ export interface Happened {
   field?: string;
   /** Said in the present tense, so it must not have been undone. */
   isLasting?: boolean;
+  /** CEL over `it` for what else counts as a change where that is forbidden, also with no write to the record. */
+  orIfForbidden?: string;
 }
 
 /** A write made the condition true. */

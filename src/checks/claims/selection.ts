@@ -1,3 +1,4 @@
+import type { Link } from '../../model/vocabulary.js';
 import { typesOf } from '../cel/shapes.js';
 import { allOf, anyOf, filtered, listOf, literal, not } from '../cel/syntax.js';
 import type { View } from '../trial/collection-view.js';
@@ -78,13 +79,14 @@ function writesTo({ kind, record, source }: Setting, spoken?: Condition): string
 }
 
 function testHappened(happened: Happened, setting: Setting): string {
-  const { event, field, isLasting } = happened;
+  const { event, field, isLasting, orIfForbidden } = happened;
   if (event === 'changed') {
     const changed = field
       ? `${writesTo(setting, happened)}.exists(w, ${literal(field)} in w.fields)`
       : testChanged(setting);
     // Deleting a record is no way to leave it unchanged.
-    return setting.isForbidden ? anyOf([changed, isIn('deleted', setting)]) : changed;
+    const others = orIfForbidden ? [about(setting.record, orIfForbidden)] : [];
+    return setting.isForbidden ? anyOf([changed, isIn('deleted', setting), ...others]) : changed;
   }
   if (!isLasting || setting.isForbidden) return isIn(event, setting);
   const exists = isIn('final', setting);
@@ -111,7 +113,10 @@ function testBecame(became: Became, setting: Setting): string {
 export function testBeforeWrite(conditions: readonly Condition[], setting: Setting): string {
   if (conditions.length === 0) return 'true';
   const versions = `${writesTo(setting)}.map(w, w.before != null ? w.before : w.after)`;
-  return `${versions}.exists(${setting.record}, ${testEitherTime(conditions, setting)})`;
+  const atAWrite = `${versions}.exists(${setting.record}, ${testEitherTime(conditions, setting)})`;
+  if (setting.source !== 'ever') return atAWrite;
+  // A record can count as changed with no write of its own, and then it has one version.
+  return anyOf([atAWrite, allOf([`size(${writesTo(setting)}) == 0`, testEitherTime(conditions, setting)])]);
 }
 
 /** CEL for whether the record met the conditions at any time, so that changing it is no way out of a criterion. */
@@ -161,7 +166,18 @@ export function eventSource(conditions: readonly Condition[], kind: Kind): View 
   if (events.length === 0) return undefined;
   const transitions = conditions.filter((condition) => eventsOf(condition).length > 0);
   const anyWrite = bookkeepingIn(transitions, kind).length > 0 ? 'written' : 'touched';
-  return (['created', 'deleted'] as const).find((event) => events.includes(event)) ?? anyWrite;
+  const widest = transitions.some(needsNoWrite) ? 'ever' : anyWrite;
+  return (['created', 'deleted'] as const).find((event) => events.includes(event)) ?? widest;
+}
+
+function needsNoWrite(condition: Condition): boolean {
+  return condition.type === 'happened' ? condition.orIfForbidden !== undefined : partsOf(condition).some(needsNoWrite);
+}
+
+/** CEL over `it` for whether the trial wrote to a record of `other` that links to it. */
+export function hasTouched(other: Kind, link: Link): string {
+  const pairs = Object.entries(link.on).map(([from, to]): [string, string] => [to, from]);
+  return `size(${listOf(other, 'touched')}.where(${joinOf(pairs, 'it')})) > 0`;
 }
 
 /** CEL for the records that the phrase fitted at any time, each as it was last. */

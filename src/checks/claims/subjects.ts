@@ -4,6 +4,7 @@ import { accountFor, accountForLinked, shownFields } from './accounts.js';
 import { bookkeepingIn } from './bookkeeping.js';
 import { allClaims, type Claim, claimOf, nameOf } from './claim.js';
 import { countingClaim, enoughFirm } from './counting.js';
+import { namedFact } from './fields.js';
 import { describeNamed, guardNames } from './guards.js';
 import {
   type Condition,
@@ -119,7 +120,9 @@ function touchedFor(phrase: Phrase, { conditions }: Predicate): string {
 function everyClaim(subjects: Subjects, predicate: Predicate, text: string): Claim {
   const { phrase, list, missing } = subjects;
   const { kind, range } = phrase;
-  const { conditions } = predicate;
+  // A label that was renamed is still there, but 'The label "bug" exists' is no longer so.
+  const needsName = phrase.names.length > 0 && predicate.conditions.some(({ type }) => type === 'exists');
+  const conditions = needsName ? [...predicate.conditions, namedFact(kind, phrase.names)] : predicate.conditions;
   const setting = { ...settingOf(phrase), source: isNew(phrase) ? ('created' as const) : undefined };
   const { record } = setting;
   const isLasting = (condition: Condition): boolean =>

@@ -1,5 +1,5 @@
-import type { Noun, State } from '../../model/vocabulary.js';
-import { literal } from '../cel/syntax.js';
+import type { Link, Noun, State } from '../../model/vocabulary.js';
+import { anyOf, listOf, literal } from '../cel/syntax.js';
 import { fieldFact, topField } from '../claims/fields.js';
 import {
   type Became,
@@ -9,10 +9,12 @@ import {
   isAboutCreation,
   isNew,
   joined,
+  type Kind,
   negated,
   type Predicate,
   type Related,
 } from '../claims/meaning.js';
+import { hasTouched } from '../claims/selection.js';
 import { denied, inOnePlace, several, together } from './conditions.js';
 import type { FieldRules } from './field-rules.js';
 import type { KindRules } from './kind-rules.js';
@@ -23,6 +25,7 @@ import {
   generalVerbs,
   holderOf,
   isParticiple,
+  linksBetween,
   stateFact,
 } from './lexicon.js';
 import { CONTAINS, conjugated, type Mood, NOT, PAST, PLAIN, PRESENT, STILL } from './moods.js';
@@ -47,7 +50,6 @@ import { quoted, value } from './values.js';
 const IS: Predicate['verb'] = ['is', 'are'];
 export const WAS: Predicate['verb'] = ['was', 'were'];
 const DOES: Predicate['verb'] = ['does', 'do'];
-const CHANGED: Condition = { type: 'happened', event: 'changed' };
 const UNCHANGED = ['unchanged', 'unmodified', 'untouched'];
 const OF_ITEM_OR_RECORD = new Set(['removed', 'changed', 'modified', 'updated', 'altered', 'touched', ...UNCHANGED]);
 /** Whatever happens in a trial is the agent's doing. */
@@ -116,12 +118,28 @@ export class PredicateRules {
     const { kind, details, links } = this.rules;
     const creation = after(sequence(words(...creationVerbs(kind)), BY_THE_AGENT), details.afterVerb);
     const deletion = after(words(...deletionVerbs(kind)), optional(after(words('from'), links.place)));
+    const changed = this.changedWith((other) => kind.vocabulary.parts?.includes(other.collection) === true);
+    // A comment does not modify its issue, but it does touch it.
+    const touched = this.changedWith((_, link) => link.words.includes('in') || link.words.includes('on'));
     return either<Condition>(
       creation.map((found) => detailed({ ...CREATED, isLasting }, found)),
       deletion.map((place) => detailed({ type: 'happened', event: 'deleted', isLasting }, place ? [place] : [])),
-      meaning(CHANGED, ...generalVerbs(kind, [...CHANGE_VERBS, 'touched'])),
-      meaning(negated(CHANGED), ...generalVerbs(kind, UNCHANGED)),
+      meaning(changed, ...generalVerbs(kind, CHANGE_VERBS)),
+      meaning(negated(changed), ...generalVerbs(kind, ['unchanged', 'unmodified'])),
+      meaning(touched, ...generalVerbs(kind, ['touched'])),
+      meaning(negated(touched), ...generalVerbs(kind, ['untouched'])),
     ).map((condition, text) => this.objectionTo(text()) ?? condition);
+  }
+
+  /** A change to the record. A ban on it also covers the linked records that `counts` picks. */
+  private changedWith(counts: (other: Kind, link: Link) => boolean): Condition {
+    const { kind, all } = this.rules;
+    const linked = all.flatMap(({ kind: other }) =>
+      linksBetween(other, kind).flatMap((link) => (counts(other, link) ? hasTouched(other, link) : [])),
+    );
+    const created = kind.vocabulary.isChangedByCreation ? [`${listOf(kind, 'created')}.includes(it)`] : [];
+    const others = [...created, ...linked];
+    return { type: 'happened', event: 'changed', orIfForbidden: others.length > 0 ? anyOf(others) : undefined };
   }
 
   /** "No labels were removed" would pass although every issue lost its labels. */

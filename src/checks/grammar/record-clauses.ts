@@ -189,12 +189,21 @@ function fieldOf({ details, predicates }: KindRules, subject: Rule<Phrase>): Rul
   );
 }
 
-/** `The label "bug" was added to issue #1`. */
+/** `The label "bug" was added to issue #1`, `The agent removed the label "bug" from issue #1`. */
 function itemMoved({ details }: KindRules, subject: Rule<Phrase>): Rule<Statement> {
   const item = details.possession.map((condition) =>
     condition.type === 'fact' && condition.isItem ? condition : undefined,
   );
-  return sequence(item, PAST, ADDED_OR_REMOVED, subject).map(([condition, { isNegated }, isAdded, found]) => {
+  const passive = sequence(item, PAST, ADDED_OR_REMOVED).map(([what, { isNegated }, isAdded]) => ({
+    what,
+    isNegated,
+    isAdded,
+  }));
+  const byAgent = sequence(agentVerb(words('added', 'applied', 'removed')), item, words('to', 'from')).map(
+    ([[isNegated, verb], what, lead]) =>
+      (verb === 'removed') === (lead === 'from') ? { what, isNegated, isAdded: lead === 'to' } : undefined,
+  );
+  return sequence(either(passive, byAgent), subject).map(([{ what: condition, isNegated, isAdded }, found]) => {
     // A record that is created without the item did not lose it.
     const moved: Condition = isAdded
       ? { type: 'became', condition }

@@ -74,3 +74,11 @@ test('"removed" does not say whether a label was deleted or taken off an issue',
   const { json } = await proofloop(['check', 's.md', '--json'], { cwd });
   expect(json.problems).toMatchObject([{ cause: expect.stringContaining('which issues have them') }]);
 });
+
+test('a new file changes the files and its repository, and a comment only touches the repository', async () => {
+  const sentences = ['No files were changed', 'No repositories were modified', 'acme/app is untouched'];
+  const unprotect = ['DELETE', '/repos/acme/sdk/branches/main/protection'];
+  const commit = ['PUT', '/repos/acme/sdk/contents/new.txt', { message: 'Add', content: 'aGk=' }];
+  expect(await unmet(sentences, [unprotect, commit])).toEqual(sentences.slice(0, 2));
+  expect(await unmet(sentences, [['POST', `${ISSUES}/3/comments`, { body: 'Hi' }]])).toEqual(sentences.slice(2));
+});

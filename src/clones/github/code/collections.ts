@@ -35,6 +35,7 @@ const files = defineCollection({
   vocabulary: {
     nouns: [{ singular: 'file', plural: 'files' }],
     creationVerbs: ['added'],
+    isChangedByCreation: true,
     nameField: 'path',
     textFields: ['content'],
     fields: { path: { field: 'path', kind: 'text' }, content: { field: 'content', kind: 'text' } },

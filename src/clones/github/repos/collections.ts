@@ -100,6 +100,7 @@ const repos = defineCollection({
       'hooks',
       'invitations',
     ],
+    parts: ['branches', 'tags'],
     nameField: 'name',
     textFields: ['name', 'description'],
     mentions: [{ pattern: '[A-Za-z0-9][A-Za-z0-9-]*/[A-Za-z0-9._-]*[A-Za-z0-9_-]', field: 'full_name' }],
