@@ -78,7 +78,7 @@ test('a container gets the contract, the mounts and its own variables, and nothi
     '"kept"',
     '',
     '--no-warnings --require "/proofloop/preload.cjs"',
-    ...['agent-trace.json', 'ca.crt', 'mcp-config.json', 'metrics.json', 'rest-config.json', ''],
+    ...['agent-trace.json', 'ca.crt', 'history.json', 'mcp-config.json', 'metrics.json', 'rest-config.json', ''],
   ]);
   expect(evidenceOf(result, 'usage')).toEqual({ inputTokens: 7, outputTokens: 2, llmCallCount: 1 });
   expect(evidenceOf(result, 'step').output.trace).toBeUndefined();
