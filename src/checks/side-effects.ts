@@ -19,7 +19,7 @@ export function findSideEffects(accounts: readonly Account[], trial: TrialView):
     const rest = without(change, (field) => isClaimed(change, field, own));
     if (rest) open.push(rest);
     const covered = without(change, (field) => !isClaimed(change, field, own));
-    for (const name of covered ? own.flatMap((account) => account.consequences ?? []) : []) {
+    for (const name of covered ? own.flatMap((account) => consequencesOf(account, change.history)) : []) {
       for (const { call } of writesBehind(change, covered?.fields)) consequences.add(`${call} ${name}`);
     }
   }
@@ -30,8 +30,13 @@ export function findSideEffects(accounts: readonly Account[], trial: TrialView):
   });
 }
 
+function consequencesOf({ consequences = [], consequencesUnless }: Account, { last }: RecordHistory): string[] {
+  return consequencesUnless && last[consequencesUnless] ? [] : consequences;
+}
+
 /** "The charge is refunded" is about a running total. That is no change, but the refund behind it is one. */
-function ofBookkeeping({ fields, consequences = [] }: Account, history: RecordHistory): string[] {
+function ofBookkeeping(account: Account, history: RecordHistory): string[] {
+  const [{ fields }, consequences] = [account, consequencesOf(account, history)];
   if (fields === 'all' || consequences.length === 0) return [];
   const changed = new Set(history.writes.flatMap((write) => write.fields));
   const totals = fields.map(({ field }) => field).filter((field) => !changed.has(field));

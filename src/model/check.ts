@@ -63,6 +63,8 @@ export interface Account extends CollectionName {
   unlessIdle?: string;
   /** Collections whose changes come with these, when the same call made them. */
   consequences?: string[];
+  /** A record with this field set has no consequences. */
+  consequencesUnless?: string;
 }
 
 export interface FieldClaim {

@@ -32,6 +32,8 @@ export interface Vocabulary {
   parts?: string[];
   /** A ban on changing these records covers new ones too, as "No files were changed" does. */
   isChangedByCreation?: boolean;
+  /** A flag of the record. It is set when the call did more than the service does by itself, so none of that counts. */
+  consequencesUnless?: string;
   /** What a new record does to linked ones, as a commit moves its branch. That is accounted for with it. */
   updates?: Update[];
   /**

@@ -26,6 +26,7 @@ export function accountFor(kind: Kind, conditions: readonly Condition[], terms: 
     deleted: terms.deleted === true || events.includes('deleted'),
     fields: isAnyChange ? 'all' : conditions.flatMap(fieldsOf),
     consequences: consequences.length > 0 ? consequences : undefined,
+    consequencesUnless: kind.vocabulary.consequencesUnless,
   };
 }
 

@@ -28,6 +28,8 @@ const pullSchema = z.object({
   merged_at: nullableText,
   merged_by: nullableText,
   merge_commit_sha: nullableText,
+  /** It was merged by a direct push that also brought other work to the base, or took some away. */
+  merged_with_more: flag,
 });
 
 export type Pull = z.infer<typeof pullSchema>;
@@ -41,7 +43,14 @@ export const pulls = defineCollection<Pull, ThreadIndex>({
   key: ['id'],
   label: 'pull request #{number} "{title}" in {repo}',
   indexes: THREAD_INDEXES,
-  bookkeeping: [...THREAD_BOOKKEEPING, ...FOLLOWS_COMMITS, 'merged_at', 'merged_by', 'merge_commit_sha'],
+  bookkeeping: [
+    ...THREAD_BOOKKEEPING,
+    ...FOLLOWS_COMMITS,
+    'merged_at',
+    'merged_by',
+    'merge_commit_sha',
+    'merged_with_more',
+  ],
   vocabulary: {
     ...THREAD_VOCABULARY,
     nouns: [
@@ -70,5 +79,6 @@ export const pulls = defineCollection<Pull, ThreadIndex>({
       { to: 'branches', on: { repo: 'repo', head: 'name' }, fields: [], creates: true, consequences: RUN_COLLECTIONS },
     ],
     consequences: ['branches', 'files', 'issues', 'reviews', 'review_comments', ...RUN_COLLECTIONS],
+    consequencesUnless: 'merged_with_more',
   },
 });

@@ -1,4 +1,7 @@
-import { isAncestor } from '../../git/history.js';
+import { changedFiles } from '../../git/changes.js';
+import { commitsBetween, isAncestor, treeOf } from '../../git/history.js';
+import type { ObjectStore } from '../../git/object-store.js';
+import type { Commit } from '../../git/objects.js';
 import { formatDiff } from '../../git/patches.js';
 import { callerOf } from '../accounts/accounts.js';
 import type { RefMove } from '../code/records.js';
@@ -24,12 +27,34 @@ export function followBranch(acting: Acting, repo: Repo, branch: string, move: R
     if (after) synchronise(acting, pull, after, move.forced);
     else recordEvent(acting, closeThread(acting, pull), 'head_ref_deleted');
   }
-  const arrived = new Set(move.arrived.map(({ sha }) => sha));
-  for (const pull of openPullsInto(db, repo, branch)) {
-    if (!after) recordEvent(acting, closeThread(acting, pull), 'base_ref_deleted');
-    // A pull request whose commits reach its base by another way counts as merged.
-    else if (arrived.has(pull.head_sha)) markMerged(acting, pull, before, after);
+  const into = openPullsInto(db, repo, branch);
+  if (!after) {
+    for (const pull of into) recordEvent(acting, closeThread(acting, pull), 'base_ref_deleted');
+    return;
   }
+  // A pull request whose commits reach its base by another way counts as merged.
+  const arrived = new Set(move.arrived.map(({ sha }) => sha));
+  const merged = into.filter((pull) => arrived.has(pull.head_sha));
+  if (merged.length === 0) return;
+  const merged_with_more = move.forced || bringsMore(objectsOf(db, repo), before, move.arrived, merged);
+  for (const pull of merged) markMerged(acting, db.pulls.update(pull, { merged_with_more }), before, after);
+}
+
+/** Whether a push holds anything but the pull requests' commits, and merges that change only their files. */
+function bringsMore(objects: ObjectStore, before: string, arrived: Commit[], pulls: Pull[]): boolean {
+  const proposed = new Set(
+    pulls.flatMap((pull) => commitsBetween(objects, before, pull.head_sha).map(({ sha }) => sha)),
+  );
+  const files = new Set(pulls.flatMap((pull) => pull.files));
+  return arrived.some(({ sha, parents, tree }) => {
+    if (proposed.has(sha)) return false;
+    if (parents.length < 2) return true;
+    // A path that differs from every parent is the merge's own work.
+    const [first = [], ...others] = parents.map((parent) =>
+      changedFiles(objects, treeOf(objects, parent), tree).map(({ path }) => path),
+    );
+    return first.some((path) => !files.has(path) && others.every((paths) => paths.includes(path)));
+  });
 }
 
 function synchronise(acting: Acting, pull: Pull, head: string, isForced: boolean): void {
