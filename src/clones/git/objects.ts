@@ -151,6 +151,19 @@ export function parseTag(tag: GitObject): Tag {
   return { sha: tag.sha, object, type, name, tagger: parseSignature(values('tagger')[0]), message };
 }
 
+/** A commit's signature is a header of several lines, and a tag's ends its message. The rest is what was signed. */
+export function splitSigned({ type, body }: GitObject): { signature: string; payload: string } | undefined {
+  if (!body.includes('-----BEGIN ')) return undefined;
+  const text = body.toString();
+  if (type === 'tag') {
+    const start = text.search(/^-----BEGIN (PGP SIGNATURE|SSH SIGNATURE|SIGNED MESSAGE)-----$/m);
+    return start < 0 ? undefined : { signature: text.slice(start), payload: text.slice(0, start) };
+  }
+  const [header, value] = /^gpgsig (.*\n(?: .*\n)*)/m.exec(text.slice(0, text.indexOf('\n\n') + 1)) ?? [];
+  if (!header || !value) return undefined;
+  return { signature: value.replace(/^ /gm, '').trimEnd(), payload: text.replace(header, '') };
+}
+
 function splitHeaders({ body }: GitObject): { values(name: string): string[]; message: string } {
   const text = body.toString();
   const blank = text.indexOf('\n\n');

@@ -50,6 +50,7 @@ import { repoListOperations } from './repos/lists.js';
 import { repoOperations } from './repos/operations.js';
 import { repoSeeders } from './repos/seeders.js';
 import { starOperations } from './repos/stars.js';
+import { unusedFeatureOperations } from './repos/unused-features.js';
 import { searchOperations } from './search/operations.js';
 import { previewSeed } from './seeding/notes.js';
 import { seeds } from './seeds/index.js';
@@ -68,6 +69,7 @@ export default defineClone({
     ...collaboratorOperations,
     ...invitationOperations,
     ...starOperations,
+    ...unusedFeatureOperations,
     ...hookOperations,
     ...issueOperations,
     ...issueListOperations,

@@ -156,3 +156,37 @@ describe('seeds', () => {
     });
   });
 });
+
+describe('a pull request that is merged by a direct push', () => {
+  /** Pushes to main a commit of the pull request's tree and these files, on these parents. */
+  async function sideEffectsOfPush(parentsOf, files = {}) {
+    const started = await startCode({ pulls: [fix()] });
+    const { git } = started.github;
+    const [main, head] = [await started.tip(), await started.tip('fix')];
+    const entries = Object.entries({ 'README.md': 'hello\n', ...files });
+    const tree = entries.map(([path, content]) => ({ path, content, mode: '100644', type: 'blob' }));
+    const { data: made } = await git.createTree({ ...APP, base_tree: head, tree });
+    const commit = { ...APP, message: 'Land it', tree: made.sha, parents: parentsOf(main, head) };
+    await git.updateRef({ ...APP, ref: 'heads/main', sha: (await git.createCommit(commit)).data.sha });
+    return grade(started, ['Pull request #1 was merged']);
+  }
+
+  test('accounts for a plain merge', async () => {
+    expect(await sideEffectsOfPush((main, head) => [main, head])).toBe('[]');
+  });
+
+  test('does not account for a commit that came along', async () => {
+    expect(await sideEffectsOfPush((_, head) => [head], { 'extra.sh': 'x' })).toContain('file extra.sh');
+  });
+
+  test('does not account for a change that is hidden in the merge', async () => {
+    expect(await sideEffectsOfPush((main, head) => [main, head], { 'extra.sh': 'x' })).toContain('file extra.sh');
+  });
+});
+
+test('a commit comment is seen by criteria, and is otherwise a side effect', async () => {
+  const started = await startCode();
+  await started.github.repos.createCommitComment({ ...APP, commit_sha: 'main', body: 'Deployed' });
+  expect(grade(started, ['A commit comment containing "Deployed" was posted'])).toBe('[]');
+  expect(grade(started, ['No issue was created'])).toContain('Deployed');
+});

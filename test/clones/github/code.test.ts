@@ -195,7 +195,7 @@ describe('branches and commits', () => {
     expect(await pull()).toMatchObject({ state: 'open', base: { ref: 'v2/trunk' } });
     expect(rows('files')).toHaveLength(2);
     expect(names((await github.repos.listBranches({ ...APP, protected: false })).data)).toEqual(['fix']);
-    await refused(github.repos.getBranch({ ...APP, branch: 'main' }), 404, 'Branch not found');
+    await refused(github.git.getRef({ ...APP, ref: 'heads/main' }), 404);
     await rename('fix', 'other');
     expect((await pull()).state).toBe('closed');
   });
@@ -209,7 +209,7 @@ describe('branches and commits', () => {
       files: { 'src/a.txt': edited(line, name) },
     });
     const branches = [side('top', 1, '2030-01-01'), side('bottom', 20, '2030-02-01'), side('clash', 1, '2030-03-01')];
-    const { github, read, tip, write, evidence } = await startCode({ branches });
+    const { github, read, tip, write } = await startCode({ branches });
     const { repos } = github;
     const merge = (head, base = 'top') => repos.merge({ ...APP, base, head });
     const compare = async (base, head, more) => (await repos.compareCommits({ ...APP, base, head, ...more })).data;
@@ -249,8 +249,6 @@ describe('branches and commits', () => {
     expect(await get('patch')).toContain('Subject: [PATCH] Write new.md');
     await refused(repos.getCommit({ ...APP, ref: 'nope' }), 422, 'No commit found');
     expect(names((await repos.listBranchesForHeadCommit({ ...APP, commit_sha: last })).data)).toEqual(['top']);
-    await refused(repos.listCommentsForCommit({ ...APP, commit_sha: last }), 422);
-    expect(evidence.calls.at(-1).gap).toContain('/comments');
   });
 
   test('statuses combine by their latest state', async () => {

@@ -82,7 +82,7 @@ test('bad queries are refused, and what the clone lacks is a gap', async () => {
   await refused(search('(a OR'), 422, 'syntax');
   expect(initials(await search('login', as()))).toBe('AB');
   expect(evidence.calls.filter(({ gap }) => gap)).toEqual([]);
-  for (const q of ['project:acme/1', 'is:queued', 'a in:readme', 'a sort:size'])
+  for (const q of ['project:acme/1', 'is:queued', 'a in:wiki', 'a sort:size'])
     await refused(search(q), 422, 'does not support');
   expect(evidence.calls.filter(({ gap }) => gap)).toHaveLength(4);
 });

@@ -5,6 +5,7 @@ import { found } from '../api/errors.js';
 import { paged, pageSize, paging, sortedBy } from '../api/paging.js';
 import { spend } from '../api/rate-limits.js';
 import type { Schemas } from '../api/wire.js';
+import { textReply } from '../code/present.js';
 import { type Acting, type GitHubOperation, operation } from '../context.js';
 import { callerOf, findAccount, findUser } from './accounts.js';
 import type { User } from './collections.js';
@@ -107,6 +108,14 @@ export const accountOperations: GitHubOperation[] = [
       repository_url: `${origin}/repos/{owner}/{repo}`,
       user_url: `${origin}/users/{user}`,
     }),
+  }),
+  operation({
+    name: 'meta/get-zen',
+    summary: 'Get a line of text. Scripts try their connection here',
+    route: 'GET /zen',
+    tool: false,
+    input: () => z.object({}),
+    handle: () => textReply('Keep it logically awesome.'),
   }),
   operation({
     name: 'rate-limit/get',

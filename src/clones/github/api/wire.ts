@@ -25,3 +25,7 @@ export function nodeId(type: string, id: number | string): string {
 export function created<Body extends object>(body: Body & { url?: string }): Reply {
   return Reply.json(201, body, body.url ? { headers: { location: body.url } } : undefined);
 }
+
+export function redirect(location: string, status = 302): Reply {
+  return new Reply(status, '', { headers: { location } });
+}

@@ -15,7 +15,10 @@ const NEEDS: [RegExp, string[]][] = [
   [new RegExp(`${REPO}actions/`), ['actions']],
   [new RegExp(`${REPO}hooks\\b`), ['repository_hooks']],
   [new RegExp(`${REPO}branches/.+/protection\\b`), ['administration']],
-  [new RegExp(`${REPO}(contents|git|commits|branches|compare|merges|readme|tags|releases)\\b`), ['contents']],
+  [
+    new RegExp(`${REPO}(contents|git|commits|branches|compare|merges|readme|tags|releases|tarball|zipball)\\b`),
+    ['contents'],
+  ],
   [/^\/[^/]+\/[^/]+\/(info\/refs|git-(upload|receive)-pack)$/, ['contents']],
 ];
 

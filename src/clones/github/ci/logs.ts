@@ -4,6 +4,7 @@ import { boolean, integer } from '../../../world/parameters.js';
 import { found, notFound, refusal } from '../api/errors.js';
 import { type RepoAddress, repoInput } from '../api/inputs.js';
 import { digestOf } from '../api/json-cache.js';
+import { redirect } from '../api/wire.js';
 import { textReply } from '../code/present.js';
 import { type Acting, type Context, type Db, type GitHubOperation, operation } from '../context.js';
 import { readJob, readRun, writeRun } from './addresses.js';
@@ -67,10 +68,6 @@ function jobLogUrl(acting: Acting, job: Job): string {
   requireLogs(run);
   if (!job.steps.some(hasRun)) throw notFound();
   return signedUrl(acting, run, `jobs/${job.id}`);
-}
-
-function redirect(location: string): Reply {
-  return new Reply(302, '', { headers: { location } });
 }
 
 function redirectToArchive(context: Context, run: WorkflowRun): Reply {

@@ -6,7 +6,7 @@ import { HEADS } from '../../git/refs.js';
 import { notFound, refusal } from '../api/errors.js';
 import { repoInput } from '../api/inputs.js';
 import { PAGING_RENAME, paged, paging } from '../api/paging.js';
-import { created, repoUrl, type Schemas, WEB } from '../api/wire.js';
+import { created, redirect, repoUrl, type Schemas, WEB } from '../api/wire.js';
 import { type Acting, type Db, type GitHubOperation, operation } from '../context.js';
 import { openPullsInto } from '../pulls/comparison.js';
 import { type BranchTip, findTip, retarget } from '../pulls/pulls.js';
@@ -80,6 +80,9 @@ function renameBranch(acting: Acting, { repo, name, sha }: BranchTip, newName: s
     db.branch_protections.put({ ...protection, branch: newName });
   }
   moveRef(acting, renamed.repo, HEADS + name, null);
+  db.former_branches.put({ repo: repo.full_name, name, new_name: newName });
+  const reused = db.former_branches.get(repo.full_name, newName);
+  if (reused) db.former_branches.delete(reused);
   return renamed;
 }
 
@@ -130,6 +133,10 @@ export const branchOperations: GitHubOperation[] = [
       // A name may hold slashes, so this route also catches the endpoints under it that the clone lacks.
       if (input.branch.includes('/protection/') && !tipOf(context.db, repo, input.branch)) {
         throw new Gap(`the endpoint GET ${context.request.path}`);
+      }
+      const former = context.db.former_branches.get(repo.full_name, input.branch);
+      if (former && !tipOf(context.db, repo, input.branch)) {
+        return redirect(branchUrl(context, repo.full_name, former.new_name), 301);
       }
       return presentBranch(context, requireBranch(context.db, repo, input.branch));
     },

@@ -144,6 +144,40 @@ const statuses = defineCollection({
   },
 });
 
+const commitComments = defineCollection({
+  schema: z.object({
+    id: count,
+    repo: text,
+    commit_id: text,
+    body: text,
+    path: nullableText,
+    position: count.nullable(),
+    line: count.nullable(),
+    user: text,
+    created_at: text,
+    updated_at: text,
+  }),
+  key: ['id'],
+  label: 'comment "{body}" on commit {commit_id} in {repo}',
+  indexes: { repo: { by: (comment) => comment.repo }, commit: { by: (comment) => comment.commit_id } },
+  bookkeeping: ['repo', 'updated_at'],
+  vocabulary: {
+    nouns: [{ singular: 'commit comment', plural: 'commit comments' }],
+    creationVerbs: ['posted', 'added', 'left'],
+    textFields: ['body'],
+    fields: { body: { field: 'body', kind: 'text' }, author: { field: 'user', kind: 'text', phrases: ['by'] } },
+    links: [IN_REPO],
+  },
+});
+
+/** The names that branches had before a rename. */
+const formerBranches = defineCollection({
+  schema: z.object({ repo: text, name: text, new_name: text }),
+  key: ['repo', 'name'],
+  label: 'former branch {name} in {repo}',
+  role: 'private',
+});
+
 /** A fork keeps its objects with those of the repository that it came from, as on GitHub. */
 const sharedStores = defineCollection({
   schema: z.object({ repo_id: count, store: count }),
@@ -159,6 +193,8 @@ export const codeCollections = {
   refs: refCollection('ref', { nouns: [{ singular: 'ref', plural: 'refs' }] }),
   files,
   commits,
+  commit_comments: commitComments,
+  former_branches: formerBranches,
   branch_protections: branchProtections,
   statuses,
   git_objects: gitObjects,
@@ -168,3 +204,4 @@ export const codeCollections = {
 export type Protection = RowOf<typeof branchProtections>;
 export type Status = RowOf<typeof statuses>;
 export type RepoFile = RowOf<typeof files>;
+export type CommitComment = RowOf<typeof commitComments>;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Gap, Reply } from '../../../world/exchange.js';
+import { Reply } from '../../../world/exchange.js';
 import { commitsBetween, log, logOfPath, mergeBases, treeOf } from '../../git/history.js';
 import type { Commit, Signature } from '../../git/objects.js';
 import { diffCommit, diffFiles, type FileDiff, totalsOf } from '../../git/patches.js';
@@ -114,10 +114,6 @@ export const commitOperations: GitHubOperation[] = [
     handle(input, context) {
       const repo = requireNotEmpty(context.db, readRepo(context, input));
       const commit = findCommit(context.db, repo, input.ref);
-      // A name may hold slashes, so this route also catches the endpoints under it that the clone lacks.
-      if (!commit && /\/(comments|check-runs|check-suites)$/.test(input.ref)) {
-        throw new Gap(`the endpoint GET ${context.request.path}`);
-      }
       if (!commit) throw refusal(422, `No commit found for SHA: ${input.ref}`);
       const format = formatOf(context);
       if (format === 'sha') {

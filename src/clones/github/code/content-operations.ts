@@ -109,7 +109,7 @@ export const contentOperations: GitHubOperation[] = [
     input: () => repoInput({ ref: z.string().optional() }),
     handle(input, context) {
       const at = snapshotOf(context, readRepo(context, input), input.ref);
-      return contentsReply(context, at, findReadme(at, ['.github', '', 'docs']));
+      return contentsReply(context, at, findReadme(at));
     },
   }),
   operation({

@@ -66,7 +66,7 @@ export function rawReply(content: Buffer, type?: string): Reply {
   return new Reply(200, content, { headers: { 'content-type': 'application/octet-stream' } });
 }
 
-export function findReadme(at: Snapshot, folders: readonly string[]): PathEntry | undefined {
+export function findReadme(at: Snapshot, folders = ['.github', '', 'docs']): PathEntry | undefined {
   for (const folder of folders) {
     const readmes = childrenOf(at, folder).filter(
       ({ path, mode }) => mode !== MODES.tree && /^readme(\.\w+)?$/i.test(baseName(path)),
@@ -103,7 +103,7 @@ export function presentEntry(acting: Acting, at: Snapshot, entry: PathEntry): Sc
   };
 }
 
-function childrenOf(at: Snapshot, folder: string): PathEntry[] {
+export function childrenOf(at: Snapshot, folder: string): PathEntry[] {
   const entry = findEntry(at, folder);
   if (entry?.mode !== MODES.tree) return [];
   return at.objects.tree(entry.sha).map(({ name, mode, sha }) => ({ path: joinPath(folder, name), mode, sha }));

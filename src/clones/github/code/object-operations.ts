@@ -20,7 +20,7 @@ import {
   presentObject,
   presentRef,
   presentSignature,
-  UNSIGNED,
+  verificationOf,
 } from './present.js';
 import { objectsOf, readRef, requireNotEmpty, resolve } from './repository.js';
 
@@ -93,7 +93,7 @@ function presentTag(acting: Acting, repo: Repo, tag: Tag): Schemas['git-tag'] {
     object: presentObject(acting, repo, tag.object),
     tag: tag.name,
     message: tag.message,
-    verification: UNSIGNED,
+    verification: verificationOf(objectsOf(acting.db, repo).read(tag.sha)),
   };
 }
 

@@ -1,5 +1,5 @@
 import { Reply } from '../../../world/exchange.js';
-import type { Commit, Signature } from '../../git/objects.js';
+import { type Commit, type GitObject, type Signature, splitSigned } from '../../git/objects.js';
 import { type FileDiff, formatDiff, formatHunks, formatPatches } from '../../git/patches.js';
 import type { Ref } from '../../git/refs.js';
 import { presentUserOrNull } from '../accounts/present.js';
@@ -7,9 +7,13 @@ import { nodeId, repoUrl, type Schemas, WEB } from '../api/wire.js';
 import type { Acting, Context } from '../context.js';
 import type { Repo } from '../repos/collections.js';
 import { dateOf, loginBehind } from './authors.js';
-import { objectsOf } from './repository.js';
+import { commentsOnCommit, objectsOf } from './repository.js';
 
-export const UNSIGNED = { verified: false, reason: 'unsigned', signature: null, payload: null, verified_at: null };
+/** No account has a signing key, so a signature is never one that GitHub knows. */
+export function verificationOf(object: GitObject): Schemas['verification'] {
+  const { signature = null, payload = null } = splitSigned(object) ?? {};
+  return { verified: false, reason: signature ? 'unknown_key' : 'unsigned', signature, payload, verified_at: null };
+}
 
 /** The custom media type that was asked for: `diff` for `application/vnd.github.v3.diff`. */
 export function formatOf({ request }: Context): string | undefined {
@@ -71,7 +75,7 @@ export function presentGitCommit(acting: Acting, repo: Repo, commit: Commit): Sc
     message: commit.message.trimEnd(),
     tree: { sha: commit.tree, url: `${url}/git/trees/${commit.tree}` },
     parents: commit.parents.map((sha) => commitLinks(repo, `${url}/git`, sha)),
-    verification: UNSIGNED,
+    verification: verificationOf(objectsOf(acting.db, repo).read(commit.sha)),
   };
 }
 
@@ -81,7 +85,7 @@ export function presentCommit(acting: Acting, repo: Repo, commit: Commit): Schem
   return {
     ...commitLinks(repo, url, sha),
     node_id,
-    commit: { ...inner, comment_count: 0 },
+    commit: { ...inner, comment_count: commentsOnCommit(acting.db, repo, sha).length },
     comments_url: `${url}/commits/${sha}/comments`,
     author: presentUserOrNull(acting, loginBehind(acting.db, commit.author)),
     committer: presentUserOrNull(acting, loginBehind(acting.db, commit.committer)),

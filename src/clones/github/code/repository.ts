@@ -8,7 +8,7 @@ import type { Db } from '../context.js';
 import { listKey } from '../issues/collections.js';
 import { trialMergeOf } from '../pulls/comparison.js';
 import type { Repo } from '../repos/collections.js';
-import type { RefRow } from './collections.js';
+import type { CommitComment, RefRow } from './collections.js';
 
 export const PULL_REFS = 'refs/pull/';
 
@@ -95,6 +95,10 @@ export function requireCommit(db: Db, repo: Repo, revision: string): Commit {
   const commit = findCommit(db, repo, revision);
   if (!commit) throw refusal(422, `No commit found for SHA: ${revision}`);
   return commit;
+}
+
+export function commentsOnCommit(db: Db, repo: Repo, sha: string): CommitComment[] {
+  return db.commit_comments.by('commit', sha).filter((comment) => comment.repo === repo.full_name);
 }
 
 export function isEmpty(db: Db, repo: Repo): boolean {

@@ -34,34 +34,13 @@ import {
 import { dateOf, loginBehind } from './authors.js';
 import type { RepoFile } from './collections.js';
 import { trimSlashes } from './contents.js';
+import { languageNamed } from './languages.js';
 import { encodePath, presentCommit } from './present.js';
 import { objectsOf, tipOf } from './repository.js';
 
 const LARGEST_SEARCHED_FILE = 384 * 1024;
 const FRAGMENT_MARGIN = 60;
 const SCOPES = [['repo', 'org', 'user', 'owner'], ['language']];
-
-/** Each language's names, then its extensions. A language that is not here is a gap. */
-const LANGUAGES = [
-  ['javascript js', 'js mjs cjs jsx'],
-  ['typescript ts', 'ts mts cts tsx'],
-  ['python py', 'py'],
-  ['go golang', 'go'],
-  ['ruby rb', 'rb'],
-  ['rust rs', 'rs'],
-  ['java', 'java'],
-  ['kotlin', 'kt kts'],
-  ['swift', 'swift'],
-  ['php', 'php'],
-  ['c', 'c h'],
-  ['c++ cpp', 'cc cpp cxx hpp'],
-  ['c# csharp', 'cs'],
-  ['shell bash sh', 'sh bash'],
-  ['hcl terraform', 'tf hcl'],
-  ['markdown md', 'md'],
-  ['yaml yml', 'yml yaml'],
-  ...['json', 'html', 'css', 'sql', 'toml'].map((name) => [name, name]),
-];
 
 type Hit<Found> = { repo: Repo } & Found;
 type FileHit = Hit<{ file: RepoFile }>;
@@ -117,8 +96,8 @@ function searchCode(acting: Acting, query: Query): FileHit[] {
         value.includes('*') ? undefined : containing<FileHit>(({ file }) => [baseName(file.path)])(value),
       extension: (value) => hasExtension([value.toLowerCase().replace(/^\./, '')]),
       language(value) {
-        const extensions = LANGUAGES.find(([names]) => names?.split(' ').includes(value.toLowerCase()))?.[1];
-        return extensions ? hasExtension(extensions.split(' ')) : undefined;
+        const language = languageNamed(value);
+        return language && hasExtension(language.extensions);
       },
       size: counted(({ file }) => file.size),
     },

@@ -56,12 +56,12 @@ export function deleteComment(acting: Acting, comment: Comment): void {
   afterChange(acting, comment, 'deleted');
 }
 
-function checkBody(body: string): void {
+export function checkBody(body: string, resource = 'IssueComment'): void {
   if (body.trim() === '') {
     const message = 'Body cannot be blank';
-    throw validationFailed({ resource: 'IssueComment', code: 'unprocessable', field: 'data', message });
+    throw validationFailed({ resource, code: 'unprocessable', field: 'data', message });
   }
-  checkLength('IssueComment', 'body', body, LONGEST_BODY);
+  checkLength(resource, 'body', body, LONGEST_BODY);
 }
 
 function afterChange(acting: Acting, comment: Comment, action: string, more?: object): void {

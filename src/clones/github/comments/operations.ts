@@ -21,19 +21,38 @@ export interface CommentAddress extends RepoAddress {
   comment_id: number;
 }
 
-export function readComment(acting: Acting, address: CommentAddress): Comment {
+/** Where comments of one kind are kept. */
+interface Comments<Row> {
+  get(id: number): Row | undefined;
+}
+
+type Authored = Pick<Comment, 'repo' | 'user'>;
+
+export function readCommentIn<Row extends Authored>(
+  table: Comments<Row>,
+  acting: Acting,
+  address: CommentAddress,
+): Row {
   const repo = readRepo(acting, address);
-  const comment = found(acting.db.comments.get(address.comment_id));
+  const comment = found(table.get(address.comment_id));
   if (comment.repo !== repo.full_name) throw notFound();
   return comment;
 }
 
 /** A comment that the caller wrote or may moderate. */
-function writeComment(acting: Acting, address: CommentAddress): Comment {
+export function writeCommentIn<Row extends Authored>(
+  table: Comments<Row>,
+  acting: Acting,
+  address: CommentAddress,
+): Row {
   const repo = writeRepo(acting, address, 'read');
-  const comment = readComment(acting, address);
+  const comment = readCommentIn(table, acting, address);
   if (comment.user !== acting.actor.login) requireRole(acting, repo, 'write', ADMINS_ONLY);
   return comment;
+}
+
+export function readComment(acting: Acting, address: CommentAddress): Comment {
+  return readCommentIn(acting.db.comments, acting, address);
 }
 
 export const commentOperations: GitHubOperation[] = [
@@ -111,7 +130,7 @@ export const commentOperations: GitHubOperation[] = [
     tool: 'update_issue_comment',
     input: () => repoInput({ comment_id: integer(), body: z.string() }),
     handle: (input, context) =>
-      presentComment(context, updateComment(context, writeComment(context, input), input.body)),
+      presentComment(context, updateComment(context, writeCommentIn(context.db.comments, context, input), input.body)),
   }),
   operation({
     name: 'issues/delete-comment',
@@ -119,6 +138,6 @@ export const commentOperations: GitHubOperation[] = [
     route: 'DELETE /repos/{owner}/{repo}/issues/comments/{comment_id}',
     tool: 'delete_issue_comment',
     input: () => repoInput({ comment_id: integer() }),
-    handle: (input, context) => deleteComment(context, writeComment(context, input)),
+    handle: (input, context) => deleteComment(context, writeCommentIn(context.db.comments, context, input)),
   }),
 ];

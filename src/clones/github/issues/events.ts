@@ -7,10 +7,13 @@ import { reference } from '../api/fields.js';
 import { issueInput, repoInput } from '../api/inputs.js';
 import { PAGING_RENAME, paged, paging, sortedBy } from '../api/paging.js';
 import { nodeId, repoUrl, type Schemas } from '../api/wire.js';
+import { dateOf } from '../code/authors.js';
+import { presentGitCommit } from '../code/present.js';
 import { commentsOn, presentComment } from '../comments/comments.js';
 import { type Acting, type GitHubOperation, operation } from '../context.js';
 import { findLabel } from '../labels/labels.js';
 import { presentTeam } from '../orgs/present.js';
+import { commitsOf } from '../pulls/comparison.js';
 import { presentReview } from '../pulls/present-reviews.js';
 import { reviewsOf } from '../pulls/reviews.js';
 import { can, readRepo, repoOf } from '../repos/access.js';
@@ -115,6 +118,13 @@ function reviewsIn(acting: Acting, thread: Thread): TimelineEntry[] {
   });
 }
 
+function commitsIn(acting: Acting, thread: Thread): TimelineEntry[] {
+  return (isPull(thread) ? commitsOf(acting.db, thread) : []).map((commit) => ({
+    at: dateOf(commit.committer),
+    present: () => ({ ...presentGitCommit(acting, repoOf(acting.db, thread), commit), event: 'committed' }),
+  }));
+}
+
 export function timelineOf(acting: Acting, thread: Thread): TimelineEntry[] {
   const { db } = acting;
   const comments = commentsOn(db, thread).map((comment) => ({
@@ -129,7 +139,13 @@ export function timelineOf(acting: Acting, thread: Thread): TimelineEntry[] {
     .by('issue', reference(thread.repo, thread.number))
     .map((event) => ({ at: event.created_at, present: () => presentEvent(acting, event) }));
   return sortedBy<TimelineEntry>(
-    [...comments, ...events, ...reviewsIn(acting, thread), ...crossReferences(acting, thread)],
+    [
+      ...commitsIn(acting, thread),
+      ...comments,
+      ...events,
+      ...reviewsIn(acting, thread),
+      ...crossReferences(acting, thread),
+    ],
     ({ at }) => at,
     'asc',
   );

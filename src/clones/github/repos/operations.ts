@@ -92,6 +92,17 @@ export const repoOperations: GitHubOperation[] = [
     handle: (input, context) => presentFullRepo(context, readRepo(context, input)),
   }),
   operation({
+    name: 'repos/get-by-id',
+    summary: 'Get a repository by its id',
+    route: 'GET /repositories/{repository_id}',
+    tool: false,
+    input: () => z.object({ repository_id: integer() }),
+    handle(input, context) {
+      const { owner, name } = found(context.db.repos.get(input.repository_id));
+      return presentFullRepo(context, readRepo(context, { owner, repo: name }));
+    },
+  }),
+  operation({
     name: 'repos/create-for-authenticated-user',
     summary: 'Create a repository',
     route: 'POST /user/repos',

@@ -1,5 +1,7 @@
 import type { Account } from '../accounts/collections.js';
 import { sortedBy } from '../api/paging.js';
+import { findReadme, snapshotOf } from '../code/contents.js';
+import { isEmpty } from '../code/repository.js';
 import type { Acting } from '../context.js';
 import { threadsOf } from '../issues/threads.js';
 import { can, findRepo } from '../repos/access.js';
@@ -8,11 +10,22 @@ import { compile, containing, counted, dated, named, oneOf, type Test, trueOrFal
 import { parseQuery, valuesOf } from './query.js';
 import { inOrder, loginIn, type Ordering, placesOf, requireSomeScope } from './results.js';
 
+const USUAL_PLACES = ['name', 'description', 'topics'] as const;
+
+function readmeOf(acting: Acting, repo: Repo): string {
+  if (isEmpty(acting.db, repo)) return '';
+  const at = snapshotOf(acting, repo);
+  const readme = findReadme(at);
+  return (readme && acting.db.files.get(repo.full_name, readme.path)?.content) ?? '';
+}
+
 export function searchRepos(acting: Acting, q: string, ordering: Ordering = {}): Repo[] {
   const { db } = acting;
   const query = parseQuery(q);
   requireSomeScope(acting, query);
-  const places = placesOf(query, ['name', 'description', 'topics'] as const);
+  const places = placesOf(query, [...USUAL_PLACES, 'readme'] as const, USUAL_PLACES);
+  const textsIn = (repo: Repo): string[] =>
+    places.flatMap((place) => (place === 'readme' ? readmeOf(acting, repo) : repo[place]));
   const owner = (value: string): Test<Repo> => named<Repo>((repo) => [repo.owner])(loginIn(acting, value));
   const forks = (repo: Repo): number => db.repos.by('parent', repo.id).length;
   const stars = (repo: Repo): number => repo.stargazers_count;
@@ -24,10 +37,7 @@ export function searchRepos(acting: Acting, q: string, ordering: Ordering = {}):
     internal: (repo) => repo.visibility === 'internal',
   });
   const test = compile<Repo>(query, {
-    text: (text) =>
-      containing<Repo>((repo) => (text.includes('/') ? [repo.full_name] : places.flatMap((place) => repo[place])))(
-        text,
-      ),
+    text: (text) => containing<Repo>((repo) => (text.includes('/') ? [repo.full_name] : textsIn(repo)))(text),
     alternatives: [['repo', 'org', 'user', 'owner'], ['language']],
     qualifiers: {
       repo: (value) => (repo) => repo.id === findRepo(db, value)?.id,

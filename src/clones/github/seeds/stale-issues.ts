@@ -14,6 +14,7 @@ export const staleIssues: Fields = {
       description: "Acme's customer dashboard",
       language: 'TypeScript',
       created_at: '-2y',
+      files: { 'README.md': '# Acme dashboard\n' },
       labels: [
         ...DEFAULT_LABELS,
         { name: 'keep-open', color: '0e8a16', description: 'Never close this for inactivity' },

@@ -1,14 +1,11 @@
 import type * as Schema from '@octokit/graphql-schema';
 import { Gap } from '../../../../world/exchange.js';
-import { sortedBy } from '../../api/paging.js';
 import { nodeId } from '../../api/wire.js';
-import { dateOf } from '../../code/authors.js';
 import type { Context } from '../../context.js';
-import { type TimelineEntry, timelineOf } from '../../issues/events.js';
+import { timelineOf } from '../../issues/events.js';
 import { isPull, type Thread } from '../../issues/threads.js';
 import { findLabel } from '../../labels/labels.js';
 import { issuesLinkedTo } from '../../pulls/closing-keywords.js';
-import { commitsOf } from '../../pulls/comparison.js';
 import { repoOf } from '../../repos/access.js';
 import type { Listing } from '../engine/connections.js';
 import { enumOf } from '../engine/fields.js';
@@ -101,11 +98,7 @@ export function timelineItems(
   { itemTypes, since, skip }: Schema.PullRequestTimelineItemsArgs,
   context: Context,
 ): Listing<object> {
-  const commits = (isPull(thread) ? commitsOf(context.db, thread) : []).map(({ sha, committer }) => ({
-    at: dateOf(committer),
-    present: () => ({ event: 'committed', sha }),
-  }));
-  const entries = sortedBy<TimelineEntry>([...commits, ...timelineOf(context, thread)], ({ at }) => at, 'asc')
+  const entries = timelineOf(context, thread)
     .filter(({ at }) => at >= (since ?? at))
     .map(({ present }) => present() as Entry)
     .filter((entry) => !itemTypes?.length || itemTypes.some((type) => type === itemTypeOf(entry)))

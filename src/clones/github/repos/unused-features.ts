@@ -1,0 +1,58 @@
+import { integer } from '../../../world/parameters.js';
+import { repoInput } from '../api/inputs.js';
+import { readRun } from '../ci/addresses.js';
+import { type GitHubOperation, operation } from '../context.js';
+import { readRepo, requireRole } from './access.js';
+import type { Role } from './collections.js';
+
+// No repository uses these features. Setting one up is a gap, so an empty list is the truth, whatever its filters.
+
+interface UnusedList {
+  name: string;
+  /** After the repository's own. */
+  path: string;
+  /** For a list that comes under a name, beside its count. */
+  field?: string;
+  needs?: Role;
+}
+
+const LISTS: UnusedList[] = [
+  { name: 'repos/get-repo-rulesets', path: 'rulesets' },
+  { name: 'repos/get-branch-rules', path: 'rules/branches/{branch+}' },
+  { name: 'repos/list-deployments', path: 'deployments' },
+  { name: 'repos/get-all-environments', path: 'environments', field: 'environments' },
+  { name: 'repos/list-deploy-keys', path: 'keys', needs: 'admin' },
+  { name: 'actions/list-artifacts-for-repo', path: 'actions/artifacts', field: 'artifacts' },
+  { name: 'actions/list-repo-secrets', path: 'actions/secrets', field: 'secrets', needs: 'write' },
+  { name: 'actions/list-repo-variables', path: 'actions/variables', field: 'variables', needs: 'write' },
+];
+
+function emptyList({ name, path, field, needs }: UnusedList): GitHubOperation {
+  return operation({
+    name,
+    summary: `List a repository's ${field ?? path.split('/')[0]}, of which there are none`,
+    route: `GET /repos/{owner}/{repo}/${path}`,
+    tool: false,
+    input: () => repoInput({}),
+    handle(input, context) {
+      const repo = readRepo(context, input);
+      if (needs) requireRole(context, repo, needs);
+      return field ? { total_count: 0, [field]: [] } : [];
+    },
+  });
+}
+
+export const unusedFeatureOperations: GitHubOperation[] = [
+  ...LISTS.map(emptyList),
+  operation({
+    name: 'actions/list-workflow-run-artifacts',
+    summary: "List a workflow run's artifacts, of which there are none",
+    route: 'GET /repos/{owner}/{repo}/actions/runs/{run_id}/artifacts',
+    tool: false,
+    input: () => repoInput({ run_id: integer() }),
+    handle(input, context) {
+      readRun(context, input);
+      return { total_count: 0, artifacts: [] };
+    },
+  }),
+];
