@@ -13,6 +13,7 @@ const ENTRY_POINTS = {
   cli: 'src/cli/main.ts',
   index: 'src/index.ts',
   harness: 'src/kit/harness.ts',
+  launcher: 'src/system/process/launcher-process.ts',
   session: 'src/engine/sessions/session-process.ts',
   vitest: 'src/kit/vitest.ts',
   'vitest-setup': 'src/kit/vitest/setup.ts',

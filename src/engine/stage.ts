@@ -3,7 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { SubjectSpace } from '../actions/define-action.js';
 import type { NetworkSpec } from '../model/plan.js';
-import { type Environment, type ProcessResult, type ProcessSpec, runProcess } from '../system/process/run-process.js';
+import { launchProcess } from '../system/process/launcher.js';
+import type { Environment, ProcessResult, ProcessSpec } from '../system/process/run-process.js';
 import { expandVariables } from '../system/variables.js';
 import type { ServiceIdentity } from '../world/define-clone.js';
 import { writeMcpConfig } from '../world/mcp/client-config.js';
@@ -96,7 +97,7 @@ export class Stage implements SubjectSpace {
   }
 
   async run(spec: ProcessSpec): Promise<ProcessResult> {
-    const result = await runProcess(this.routing?.wrap(spec) ?? spec);
+    const result = await launchProcess(this.routing?.wrap(spec) ?? spec);
     if (this.routing?.trouble) throw new Error(`the sandbox stopped working: ${this.routing.trouble}`);
     return result;
   }

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { CLI, makeProject, proofloop, start } from '../support/cli.js';
 import { createIssue, evidenceIn, filesUnder, readJson, scenario } from '../support/scenarios.js';
 
@@ -115,4 +115,39 @@ test('a flood of output is cut, and a criterion on the cut answer is ungraded', 
   });
   expect(result.code).toBe(3);
   expect(statSync(join(result.json.runs[0].runDir, 'evidence.jsonl')).size).toBeLessThan(4_000_000);
+});
+
+describe('once many brief trials have handed over to the launcher', () => {
+  /** The first trial whose parent is not proofloop itself does `then`. */
+  const inLauncher = (then) => `[ -e parent ] || echo $PPID > parent; if [ $PPID != $(cat parent) ]; then ${then}; fi`;
+  const HANG = 'sleep 300 & printf $$,$! > p; mv p pids; wait';
+  const FLAGS = ['-n', '5000', '--concurrency', '1'];
+
+  test('Ctrl-C still ends the tree and keeps the output', async () => {
+    const cwd = project();
+    const { child, finished } = await startAndWait(cwd, inLauncher(`echo working; ${HANG}`), ...FLAGS);
+    child.kill('SIGINT');
+    const { json } = await finished;
+    expect(evidenceIn(json.runs[0].runDir).slice(-2)).toMatchObject([
+      { answer: expect.stringContaining('working') },
+      { step: { status: 'broken', detail: 'the run was interrupted' } },
+    ]);
+    await expect.poll(() => survivors(cwd)).toEqual([]);
+  });
+
+  test('kill -9 still leaves no agent', async () => {
+    const cwd = project();
+    const { child } = await startAndWait(cwd, inLauncher(HANG), ...FLAGS);
+    child.kill('SIGKILL');
+    await expect.poll(() => survivors(cwd), PATIENTLY).toEqual([]);
+  });
+
+  test("losing the launcher is not the subject's failure, and the other trials go on", async () => {
+    const cwd = makeProject({ 's.md': scenario(['[D] The run exits successfully']) });
+    const agent = inLauncher('kill -9 $PPID');
+    const { json } = await proofloop(['run', 's.md', '--agent', agent, '-n', '600', '--concurrency', '1', '--json'], {
+      cwd,
+    });
+    expect(json.runs[0]).toMatchObject({ verdict: 'inconclusive', passRate: { passed: 599, graded: 599 } });
+  });
 });
