@@ -149,3 +149,20 @@ test('a damaged push is refused and stores nothing', async () => {
   }
   expect(evidence.writes).toEqual([]);
 });
+
+test('a pushed signature is shown as one that GitHub does not know', async () => {
+  const { github, origin, tip, evidence } = await startCode();
+  const git = gitClient();
+  await git.run('clone', remote(origin, 'writer'), '.');
+  const signature = '-----BEGIN PGP SIGNATURE-----\n\nabc\n-----END PGP SIGNATURE-----';
+  const who = 'Ada <ada@example.com> 1800000000 +0000';
+  const headers = `tree ${await git.run('rev-parse', 'HEAD^{tree}')}\nparent ${await tip()}\nauthor ${who}\ncommitter ${who}\n`;
+  const signed = `${headers}gpgsig ${signature.replaceAll('\n', '\n ')}\n\nSigned\n`;
+  const sha = (await git.bytes(['hash-object', '-t', 'commit', '-w', '--stdin'], signed)).toString().trim();
+  await git.run('push', 'origin', `${sha}:main`);
+  const { data } = await github.git.getCommit({ ...APP, commit_sha: sha });
+  expect(data.verification).toMatchObject({ reason: 'unknown_key', signature, payload: `${headers}\nSigned\n` });
+  const head = 'object(expression: "main") { ... on Commit { signature { isValid } } }';
+  await expect(github.graphql(`{ repository(owner: "acme", name: "app") { ${head} } }`)).rejects.toThrow();
+  expect(evidence.calls.at(-1).gap).toContain('signature');
+});

@@ -78,3 +78,10 @@ test('milestones count their issues', async () => {
   expect(rows('issues').map(({ milestone }) => milestone)).toEqual([null, null]);
   await refused(github.issues.getMilestone(first), 404);
 });
+
+test('adding no labels is refused, and setting none is not', async () => {
+  const { github } = await startGitHub({ issues: [{ repo: 'acme/app', title: 'Old', labels: ['bug'] }] });
+  const none = { ...APP, issue_number: 1, labels: [] };
+  await refused(github.issues.addLabels(none), 422);
+  expect((await github.issues.setLabels(none)).data).toEqual([]);
+});

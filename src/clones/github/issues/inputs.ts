@@ -10,14 +10,14 @@ export interface MaybeSuggested {
 export type GivenLabel = string | (LabelDraft & MaybeSuggested);
 export type GivenAssignee = string | ({ login: string } & MaybeSuggested);
 
-export function labelList(): z.ZodType<GivenLabel[]> {
+export function labelList(fewest = 0): z.ZodType<GivenLabel[]> {
   const label = z.object({
     name: z.string(),
     color: z.string().nullish(),
     description: z.string().nullish(),
     suggest: z.boolean().optional(),
   });
-  return z.array(z.union([z.string(), label]));
+  return z.array(z.union([z.string(), label])).min(fewest);
 }
 
 export function assigneeList(): z.ZodType<GivenAssignee[]> {

@@ -97,7 +97,7 @@ const issueLabelOperations: GitHubOperation[] = [
     summary: 'Add labels to an issue or pull request',
     route: 'POST /repos/{owner}/{repo}/issues/{issue_number}/labels',
     tool: 'add_issue_labels',
-    input: () => issueInput({ labels: labelList() }),
+    input: () => issueInput({ labels: labelList(1) }),
     handle: (input, context) => relabel(context, input, (thread) => [...thread.labels, ...input.labels]),
   }),
   operation({

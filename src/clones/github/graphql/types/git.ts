@@ -1,7 +1,16 @@
 import { extname } from 'node:path/posix';
 import type * as Schema from '@octokit/graphql-schema';
+import { Gap } from '../../../../world/exchange.js';
 import { commitsBetween, log, logOfPath } from '../../../git/history.js';
-import { bodyOf, type Commit, isBinary, type Signature, subjectOf, typeOfMode } from '../../../git/objects.js';
+import {
+  bodyOf,
+  type Commit,
+  isBinary,
+  type Signature,
+  splitSigned,
+  subjectOf,
+  typeOfMode,
+} from '../../../git/objects.js';
 import { diffCommit, type FileDiff, totalsOf } from '../../../git/patches.js';
 import { HEADS, resolveRevision, TAGS } from '../../../git/refs.js';
 import { baseName, entryAt, joinPath, type PathEntry } from '../../../git/trees.js';
@@ -173,7 +182,10 @@ const commit: Resolvers<GitSource> = {
   authoredDate: (source, _, { db }) => dateOf(commitOf(db, source).author),
   committedDate: (source, _, { db }) => dateOf(commitOf(db, source).committer),
   pushedDate: always(null),
-  signature: always(null),
+  signature({ repo, sha }, _, { db }) {
+    if (splitSigned(objectsOf(db, repo).read(sha))) throw new Gap("a signed commit's signature in GraphQL");
+    return null;
+  },
   parents: (source, _, { db }) => commitOf(db, source).parents.map((sha) => ({ repo: source.repo, sha })),
   tree: (source, _, { db }) => ({ repo: source.repo, sha: commitOf(db, source).tree }),
   file(source, { path }: Schema.CommitFileArgs, { db }) {
