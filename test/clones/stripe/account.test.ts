@@ -53,3 +53,10 @@ it('shows its events to criteria, and they are no side effects', async () => {
   expect(results.map(({ status }) => status)).toEqual(['passed', 'passed', 'failed']);
   expect(sideEffects).toEqual([]);
 });
+
+it('gives the account by its id', async () => {
+  const { stripe } = await startStripe();
+  const account = await stripe.accounts.retrieveCurrent();
+  expect(await stripe.accounts.retrieve(account.id)).toEqual(account);
+  await refused(stripe.accounts.retrieve('acct_other'), /does not support connected accounts/);
+});

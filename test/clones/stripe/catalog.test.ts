@@ -161,3 +161,10 @@ describe('coupons and promotion codes', () => {
     await refused(stripe.promotionCodes.update(code.id, { active: true }), { param: 'active' });
   });
 });
+
+it("refuses a new product's empty description, but lets an update clear one", async () => {
+  const { stripe } = await startStripe();
+  await refused(stripe.products.create({ name: 'Pro', description: '' }), { code: 'parameter_invalid_empty' });
+  const { id } = await stripe.products.create({ name: 'Pro', description: 'For teams' });
+  expect((await stripe.products.update(id, { description: '' })).description).toBeNull();
+});

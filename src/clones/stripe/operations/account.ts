@@ -1,14 +1,32 @@
 import type Stripe from 'stripe';
+import { Gap } from '../../../world/exchange.js';
 import { endpoint, Resource, type StripeOperation } from '../api/endpoint.js';
 import { invalid } from '../api/errors.js';
 import { isWithin } from '../api/lists.js';
 import * as param from '../api/params.js';
 import { cancelPayout, createPayout } from '../payments/payouts.js';
-import { accountOf, change } from '../records/books.js';
+import { accountOf, type Books, change } from '../records/books.js';
 import type { Wire } from '../records/types.js';
 
 const transactions = new Resource('balance_transactions', 'balanceTransactions');
 const payouts = new Resource('payouts', 'payouts');
+
+function presentAccount(books: Books): object {
+  const { name, ...account } = accountOf(books);
+  const essentials: Wire<Stripe.Account> = {
+    ...account,
+    object: 'account',
+    charges_enabled: true,
+    details_submitted: true,
+    payouts_enabled: true,
+    type: 'standard',
+  };
+  return {
+    ...essentials,
+    business_profile: { name },
+    settings: { dashboard: { display_name: name, timezone: 'Etc/UTC' } },
+  };
+}
 
 export const accountOperations: StripeOperation[] = [
   endpoint({
@@ -16,21 +34,17 @@ export const accountOperations: StripeOperation[] = [
     tool: 'get_stripe_account_info',
     summary: 'Retrieve the account',
     route: 'GET /v1/account',
-    handle(_, books) {
-      const { name, ...account } = accountOf(books);
-      const essentials: Wire<Stripe.Account> = {
-        ...account,
-        object: 'account',
-        charges_enabled: true,
-        details_submitted: true,
-        payouts_enabled: true,
-        type: 'standard',
-      };
-      return {
-        ...essentials,
-        business_profile: { name },
-        settings: { dashboard: { display_name: name, timezone: 'Etc/UTC' } },
-      };
+    handle: (_, books) => presentAccount(books),
+  }),
+  endpoint({
+    name: 'accounts.retrieve',
+    tool: false,
+    summary: 'Retrieve the account by its id',
+    route: 'GET /v1/accounts/{account}',
+    required: () => ({ account: param.word() }),
+    handle({ account }, books) {
+      if (account !== accountOf(books).id) throw new Gap('connected accounts');
+      return presentAccount(books);
     },
   }),
   endpoint({

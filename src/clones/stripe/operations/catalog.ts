@@ -83,6 +83,8 @@ export const catalogOperations: StripeOperation[] = [
     required: () => ({ name: param.word() }),
     optional: () => ({
       ...productDetails(),
+      // Only an update may send an empty one.
+      description: param.word(),
       id: param.word(),
       type: z.enum(['good', 'service']),
       default_price_data: param.fields(
