@@ -116,3 +116,9 @@ test('a signature is told apart from what it signs', () => {
   expect(split('commit', `tree 1\n\n${header}`)).toBeUndefined();
   expect(split('tag', `object 1\n\nv1\n${signature}`)).toEqual({ signature, payload: 'object 1\n\nv1\n' });
 });
+
+test('a path that is read may start at "."', async () => {
+  const { read, tool } = await startCode();
+  expect(await read('./README.md')).toBe('hello\n');
+  expect(await tool('get_file_contents', { path: '.' })).toContain('README.md');
+});

@@ -12,7 +12,7 @@ import { type Context, type Db, type GitHubOperation, operation } from '../conte
 import { can, readRepo } from '../repos/access.js';
 import type { Repo } from '../repos/collections.js';
 import { dateOf, loginBehind } from './authors.js';
-import { trimSlashes } from './contents.js';
+import { tidyPath } from './contents.js';
 import { changesReply, formatOf, presentCommit, presentFileDiff, textReply } from './present.js';
 import { findCommit, objectsOf, relativeOf, requireNotEmpty } from './repository.js';
 
@@ -94,7 +94,7 @@ export const commitOperations: GitHubOperation[] = [
       const { db } = context;
       const repo = requireNotEmpty(db, readRepo(context, input));
       const [objects, tip] = [objectsOf(db, repo), found(findCommit(db, repo, input.sha || undefined)).sha];
-      const path = trimSlashes(input.path ?? '');
+      const path = tidyPath(input.path ?? '');
       const commits = (path ? logOfPath(objects, tip, path) : log(objects, tip)).filter(
         ({ author, committer }) =>
           isBy(db, author, input.author) &&

@@ -10,7 +10,7 @@ import { type Context, type GitHubOperation, operation } from '../context.js';
 import { readRepo, writeRepo } from '../repos/access.js';
 import { type Identity, identity } from './authors.js';
 import { commitFiles } from './committing.js';
-import { contentsReply, findEntry, findReadme, presentEntry, rawReply, snapshotOf, trimSlashes } from './contents.js';
+import { contentsReply, findEntry, findReadme, presentEntry, rawReply, snapshotOf, tidyPath } from './contents.js';
 import { presentGitCommit, presentRef, textReply } from './present.js';
 import { checkNewRef, createRef, moveUnlessProtected, updateRef } from './refs.js';
 import { branchName, findCommit, isEmpty, objectsOf, tipOf } from './repository.js';
@@ -95,7 +95,7 @@ export const contentOperations: GitHubOperation[] = [
     handle(input, context) {
       const { mcp } = context.request;
       const at = snapshotOf(context, readRepo(context, input), (mcp && input.sha) || input.ref);
-      const entry = findEntry(at, trimSlashes(input.path));
+      const entry = findEntry(at, tidyPath(input.path));
       const content = mcp && entry && isRegularFile(entry) ? at.objects.blob(entry.sha) : undefined;
       if (!content || isBinary(content)) return contentsReply(context, at, entry);
       // GitHub's MCP server gives the text itself, not Base64.
@@ -120,7 +120,7 @@ export const contentOperations: GitHubOperation[] = [
     input: () => repoInput({ dir: z.string(), ref: z.string().optional() }),
     handle(input, context) {
       const at = snapshotOf(context, readRepo(context, input), input.ref);
-      return contentsReply(context, at, findReadme(at, [trimSlashes(input.dir)]));
+      return contentsReply(context, at, findReadme(at, [tidyPath(input.dir)]));
     },
   }),
   operation({

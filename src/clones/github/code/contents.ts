@@ -34,8 +34,12 @@ export function findEntry({ objects, commit }: Snapshot, path: string): PathEntr
   return leaf && { path, mode: leaf.mode, sha: leaf.sha };
 }
 
-export function trimSlashes(path: string): string {
-  return path.split('/').filter(Boolean).join('/');
+/** Most clients drop `./` as they build the URL, so it is dropped here for the rest, and for MCP tools. */
+export function tidyPath(path: string): string {
+  return path
+    .split('/')
+    .filter((name) => name !== '' && name !== '.')
+    .join('/');
 }
 
 /** A file, folder, link or submodule in the format that was asked for. */

@@ -33,7 +33,7 @@ import {
 } from '../search/results.js';
 import { dateOf, loginBehind } from './authors.js';
 import type { RepoFile } from './collections.js';
-import { trimSlashes } from './contents.js';
+import { tidyPath } from './contents.js';
 import { languageNamed } from './languages.js';
 import { encodePath, presentCommit } from './present.js';
 import { objectsOf, tipOf } from './repository.js';
@@ -75,7 +75,7 @@ function hasExtension(extensions: readonly string[]): Test<FileHit> {
 }
 
 function inFolder(value: string): Test<FileHit> | undefined {
-  const folder = trimSlashes(value).toLowerCase();
+  const folder = tidyPath(value).toLowerCase();
   if (folder.includes('*')) return undefined;
   return ({ file }) =>
     folder === '' ? !file.path.includes('/') : `/${file.path}/`.toLowerCase().includes(`/${folder}/`);
