@@ -20,7 +20,7 @@ const QUOTED_OR_BOLD = new RegExp(`${QUOTED.source}|(?<!/)\\*\\*`, 'g');
 export function tokenize(sentence: string): Token[] {
   const tokens: Token[] = [];
   for (const [text, ...groups] of withoutBold(sentence)
-    .replace(/[.,;!]$/, '')
+    .replace(/[.,;!]\.?$/, '')
     .matchAll(TOKEN)) {
     const quoted = groups.find((group) => group !== undefined);
     const verb = CONTRACTION.exec(plain(text).word)?.[1];
