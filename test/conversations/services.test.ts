@@ -109,7 +109,7 @@ test.each([
 });
 
 test.each([
-  ['a crash at start', '', { start: 'node missing.mjs' }, /never became ready: it exited with 1.*missing/],
+  ['a crash at start', '', { start: 'node missing.mjs' }, /never became ready: .*exit 1.*missing\.mjs/],
   ['a command that returns', '', { start: 'true' }, /foreground/],
   ['no listener', '', { start: 'echo Serving 3000; sleep 60', startTimeout: '200ms' }, /nothing listens.*Serving 3000/],
   ['a missing path', `json({ data: { text: 'Hi' } });`, {}, /no text at .{1,2}reply.*data\.text/],
