@@ -11,6 +11,8 @@ export interface Findings {
   trials: readonly TrialResult[];
   checks: readonly CheckSummary[];
   healthProblems: readonly Finding[];
+  /** In a replay, how many recorded trials the tape has. */
+  takes?: number;
 }
 
 /** A mean of shares such as 1/3 may land a hair under the threshold that it equals. */
@@ -69,7 +71,7 @@ function decideByRate(plan: Plan, target: number, findings: Findings): Decision 
     target,
   );
   if (!decision || decision.finding === 'untrusted') {
-    return { verdict: 'inconclusive', reason: firstDoubt(findings) ?? undecided(trials, target) };
+    return { verdict: 'inconclusive', reason: firstDoubt(findings) ?? undecided(findings, target) };
   }
   const { finding, passes } = decision;
   const reason = `${passes} of ${counted(decision.trials, 'trial')} passed, which shows a rate ${finding} ${target}`;
@@ -90,10 +92,12 @@ function showsRequirements(plan: Plan, trial: TrialResult): boolean {
   return isHealthy(trial) && requiredResults(plan, [trial]).every((result) => result.status === 'passed');
 }
 
-function undecided(trials: readonly TrialResult[], target: number): string {
+function undecided({ trials, takes }: Findings, target: number): string {
   const passes = trials.filter((trial) => trial.verdict === 'passed').length;
   const seen = `${passes} of ${counted(trials.length, 'trial')} passed, which shows a rate neither above nor below ${target}`;
-  return `${seen}. Raise the cap with -n: even a flawless subject needs ${fewestTrialsToPass(target)}.`;
+  const remedy =
+    trials.length === takes ? 'The tape has no more, so record it with this pass rate' : 'Raise the cap with -n';
+  return `${seen}. ${remedy}: even a flawless subject needs ${fewestTrialsToPass(target)}.`;
 }
 
 function firstDoubt({ trials, healthProblems: [problem] }: Findings): string | undefined {

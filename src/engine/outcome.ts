@@ -1,30 +1,44 @@
 import type { CheckResult } from '../model/check.js';
 import type { Usage } from '../model/evidence.js';
 import type { Plan } from '../model/plan.js';
-import type { CheckSummary, Finding, Health, JudgeUsage, Outcome, Tallied, TrialResult } from '../model/run.js';
+import type {
+  CheckSummary,
+  Finding,
+  Health,
+  JudgeUsage,
+  Outcome,
+  Tallied,
+  TrialResult,
+  Verdict,
+} from '../model/run.js';
 import { counted } from '../model/text.js';
 import { passPowerK, wilsonInterval } from '../stats/pass-rate.js';
 import { decide, isHealthy, shareOf } from './decision.js';
 
 const USUAL_KS = [1, 2, 3, 4, 5, 10, 20, 50, 100];
 
-/**
- * Sums up a scenario's trials. `isComplete` is false when the run was stopped with trials still to start: by an
- * interrupt, unless `stop` gives another reason.
- */
-export function outcomeOf(plan: Plan, trials: readonly TrialResult[], isComplete: boolean, stop?: Finding): Outcome {
+export interface Sampled {
+  /** False when the run was stopped with trials still to start: by an interrupt, unless `stop` gives another reason. */
+  isComplete: boolean;
+  stop?: Finding;
+  /** In a replay, how many recorded trials the tape has. */
+  takes?: number;
+}
+
+/** Sums up a scenario's trials. */
+export function outcomeOf(plan: Plan, trials: readonly TrialResult[], { isComplete, stop, takes }: Sampled): Outcome {
   const skipped = isComplete ? 0 : plan.trials - trials.length;
   const checks = summariseChecks(trials);
   const healthProblems = tally(trials.map((trial) => trial.healthProblems));
   if (skipped > 0) healthProblems.push(notRun(skipped, stop));
   const satisfaction = mean(trials.map((trial) => shareOf(trial, 'passed')));
   return {
-    ...decide(plan, { trials, checks, healthProblems }),
+    ...decide(plan, { trials, checks, healthProblems, takes }),
     health: healthOf(trials.filter(isHealthy).length, trials.length + skipped),
     trials: trials.length,
     // Rounding must not make a run with a failure look perfect.
     satisfaction: satisfaction === 100 ? 100 : Math.min(Math.round(satisfaction * 10) / 10, 99.9),
-    ...passRatesOf(trials),
+    ...passRatesOf(samplesOf(trials, takes)),
     checks,
     healthProblems,
     notes: tally(trials.map((trial) => trial.notes)),
@@ -48,9 +62,19 @@ function conversationOf(trials: readonly TrialResult[]): Outcome['conversation']
   return shown?.turns && { trial: shown.trial, turns: shown.turns };
 }
 
-function passRatesOf(trials: readonly TrialResult[]): Pick<Outcome, 'passRate' | 'passK'> {
-  const graded = trials.filter((trial) => trial.verdict !== 'inconclusive').length;
-  const passed = trials.filter((trial) => trial.verdict === 'passed').length;
+/** The trials that replay one take are one sample, which has passed only if they all have. */
+function samplesOf(trials: readonly TrialResult[], takes = Number.POSITIVE_INFINITY): Verdict[] {
+  const byTake = new Map<number, Verdict>();
+  for (const { trial, verdict } of trials) {
+    const take = (trial - 1) % takes;
+    if (verdict === 'failed' || (byTake.get(take) ?? 'passed') === 'passed') byTake.set(take, verdict);
+  }
+  return [...byTake.values()];
+}
+
+function passRatesOf(samples: readonly Verdict[]): Pick<Outcome, 'passRate' | 'passK'> {
+  const graded = samples.filter((verdict) => verdict !== 'inconclusive').length;
+  const passed = samples.filter((verdict) => verdict === 'passed').length;
   if (graded === 0) return { passRate: null, passK: {} };
   const ks = [...USUAL_KS.filter((k) => k < graded), graded];
   return {

@@ -11,9 +11,9 @@ import { type LoadClone, SeededWorld } from '../world/world.js';
 import {
   type CommandCalls,
   contextFor,
+  fittedToTape,
   prepareCalls,
   type ScenarioCalls,
-  withTapeClock,
 } from './relay/scenario-calls.js';
 import { type Actions, PHASES } from './walk.js';
 
@@ -48,7 +48,7 @@ export async function preparePlans(plans: readonly Plan[], shared: Preparation):
   for (const given of plans) {
     try {
       const calls = await prepareCalls(given, shared.commandCalls, shared);
-      const plan = withTapeClock(given, calls);
+      const plan = fittedToTape(given, calls);
       const preparation = contextFor(shared, calls);
       await checkRouting(plan.network, preparation.environment);
       const key = JSON.stringify(plan.world);

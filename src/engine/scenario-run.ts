@@ -55,7 +55,11 @@ export class ScenarioRun {
     const trials = this.schedule.results;
     const { isComplete } = this.schedule;
     const { deck, budget } = this.prepared.calls;
-    const outcome = outcomeOf(started.plan, trials, isComplete, budget?.stop);
+    const outcome = outcomeOf(started.plan, trials, {
+      isComplete,
+      stop: budget?.stop,
+      takes: deck?.played?.takes.length,
+    });
     const run = this.setting.context.redactor.value<Run>({
       ...started,
       status: 'finished',

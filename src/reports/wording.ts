@@ -18,7 +18,7 @@ export function percent(share: number): string {
 
 export function scoreLine({ trials, satisfaction, passRate, passK }: Outcome): string {
   const parts = [counted(trials, 'trial'), `satisfaction ${satisfaction}`];
-  if (passRate && trials > 1) {
+  if (passRate && passRate.graded > 1) {
     const { passed, graded, low, high } = passRate;
     parts.push(`pass rate ${passed}/${graded} (95% Wilson interval ${percent(low)} to ${percent(high)})`);
     const k = Math.min(graded, 5);

@@ -37,7 +37,7 @@ test('replays to the same verdict 100 times, though the time, session and ports 
   expect(recording.code).toBe(0);
   expect(tape()).toContain('created_at');
   const { code, report } = await run(agent, [...REPLAY, '-n', '100', '--concurrency', '5']);
-  expect([code, report.passRate.passed]).toEqual([0, 100]);
+  expect([code, report.checks[0].passed]).toEqual([0, 100]);
   expect(report.notes.map((note) => note.code)).toEqual(['tape-repeated']);
 });
 
@@ -80,7 +80,18 @@ test('each trial records a take, and a replay goes through them in turn', async 
   const { run, recording } = await recorded(ask(), { script: [HELLO, { text: 'Goodbye' }], flags });
   const { code, report } = await run(ask(), [...REPLAY, '-n', '5']);
   expect([recording.code, code]).toEqual([1, 1]);
-  expect(report.passRate).toMatchObject({ passed: 3, graded: 5 });
+  expect(report.checks[0]).toMatchObject({ passed: 3, total: 5 });
+  expect([report.passRate, report.passK]).toEqual([recording.report.passRate, recording.report.passK]);
+});
+
+test('a gate sees each take once, so one take never clears it and a recorded gate does', async () => {
+  const gate = ['--pass-rate', '0.5'];
+  const { code, report } = await (await recorded(ask())).run(ask(), [...REPLAY, ...gate]);
+  expect([code, report.trials]).toEqual([3, 1]);
+  expect(report.reason).toContain('record it with this pass rate');
+  const { run, recording } = await recorded(ask(), { flags: gate });
+  const replay = await run(ask(), [...REPLAY, ...gate]);
+  expect([replay.code, replay.report.reason]).toEqual([0, recording.report.reason]);
 });
 
 test('a recording that fails, is inconclusive or is interrupted leaves a good tape alone', async () => {

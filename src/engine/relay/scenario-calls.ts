@@ -57,9 +57,14 @@ function refuse(cause: string, remedy: string): never {
   throw new InputError({ place: 'model-calls', cause, remedy });
 }
 
-/** A tape holds its clock still. One that the scenario names stays, and shows as a miss if it matters. */
-export function withTapeClock(plan: Plan, { deck }: ScenarioCalls): Plan {
-  return deck ? { ...plan, world: { ...plan.world, clock: plan.world.clock ?? deck.clock } } : plan;
+/** The plan as its tape lets it run. */
+export function fittedToTape(plan: Plan, { deck }: ScenarioCalls): Plan {
+  if (!deck) return plan;
+  // A take is one sample of the model, however often it is played.
+  const isGatedReplay = deck.played && plan.passRate !== undefined;
+  const trials = isGatedReplay ? Math.min(plan.trials, deck.played.takes.length) : plan.trials;
+  // A tape holds its clock still. One that the scenario names stays, and shows as a miss if it matters.
+  return { ...plan, trials, world: { ...plan.world, clock: plan.world.clock ?? deck.clock } };
 }
 
 /** In a replay nothing has a real key: not the agent, its container or the judge. */
