@@ -64,7 +64,10 @@ export function addPlanFlags(command: Command): Command {
     .option('--dockerfile <path>', 'the same, with this Dockerfile')
     .addOption(new Option('--no-docker', 'run the agent as a process (default)').hideHelp())
     .option('--agent-model <model>', 'the model that the agent is told to use; with no agent, it is the agent')
-    .option('--model-calls <mode>', 'live, record to a tape beside the scenario, replay it, or off (default: live)')
+    .option(
+      '--model-calls <mode>',
+      'auto, live, record to a tape beside the scenario, replay it, or off (default: auto)',
+    )
     .option('-n, --runs <count>', 'trials of each scenario (default: 1); with --pass-rate, the most')
     .option('-t, --timeout <seconds>', 'time for each trial (default: 180)')
     .option('--clone <names>', 'the clones to use (repeatable)', repeated)

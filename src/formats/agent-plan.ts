@@ -139,7 +139,7 @@ function paramsOf(
 }
 
 function modelCallsOf({ modelCalls, modelHosts }: Settings): Plan['modelCalls'] {
-  return (modelCalls ?? modelHosts) && { mode: modelCalls?.value ?? 'live', hosts: modelHosts?.value ?? [] };
+  return (modelCalls ?? modelHosts) && { mode: modelCalls?.value ?? 'auto', hosts: modelHosts?.value ?? [] };
 }
 
 function networkOf(

@@ -22,7 +22,7 @@ export interface Overrides {
   egress?: string | string[];
   sandbox?: boolean;
   proxy?: boolean;
-  /** `live`, `record`, `replay` or `off`. */
+  /** `auto`, `live`, `record`, `replay` or `off`. */
   modelCalls?: string;
   agentModel?: string;
   /** The judge's model. */

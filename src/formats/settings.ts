@@ -41,7 +41,9 @@ export const SETTING_KEYS = {
   egress: { read: readEgress },
   sandbox: { read: readBoolean },
   proxy: { read: readBoolean },
-  modelCalls: { read: choice<ModelCallMode>({ live: 'live', record: 'record', replay: 'replay', off: 'off' }) },
+  modelCalls: {
+    read: choice<ModelCallMode>({ auto: 'auto', live: 'live', record: 'record', replay: 'replay', off: 'off' }),
+  },
   modelHosts: { read: readHosts },
   agentModel: { read: readWords },
   evaluatorModel: { read: readWords, otherNames: ['evaluator', 'model', 'judgeModel'] },

@@ -1,8 +1,11 @@
 import type { Usage } from './evidence.js';
 import type { Finding } from './run.js';
 
-/** `off` leaves the agent's calls alone, for a client that the relay cannot serve. */
-export type ModelCallMode = 'live' | 'record' | 'replay' | 'off';
+/**
+ * `auto` is `live`, but gives the agent no base URL that it would have lacked, unless the run needs its calls counted.
+ * `off` leaves the agent's calls alone, for a client that the relay cannot serve.
+ */
+export type ModelCallMode = 'auto' | 'live' | 'record' | 'replay' | 'off';
 
 export interface ModelCallSpec {
   mode: ModelCallMode;

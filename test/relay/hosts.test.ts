@@ -7,6 +7,7 @@ import { ask, HELLO, keysFor, relayProject } from './project.js';
 
 const ANTHROPIC = 'api.anthropic.com';
 const NAMES_THE_HOST = ask('Hi', { url: `https://${ANTHROPIC}/v1` });
+const LIVE = ['--model-calls', 'live'];
 const RECORD = ['--model-calls', 'record'];
 const REPLAY = ['--model-calls', 'replay'];
 const ONE_CALL = { inputTokens: 5, outputTokens: 2, llmCallCount: 1 };
@@ -27,7 +28,7 @@ async function behindUserProxy(host, options) {
 
 test("reaches the provider by the user's proxy and roots over one connection, with or without /v1", async () => {
   const { run, paths, seen, env } = await behindUserProxy(ANTHROPIC);
-  const { code, report } = await run(`${ask()}; ${ask('Hi', { url: '$ANTHROPIC_BASE_URL' })}`, [], env);
+  const { code, report } = await run(`${ask()}; ${ask('Hi', { url: '$ANTHROPIC_BASE_URL' })}`, LIVE, env);
   expect([code, report.usage.llmCallCount]).toEqual([0, 2]);
   expect(paths).toEqual(['/v1/messages', '/v1/messages']);
   expect(seen).toEqual([`CONNECT ${ANTHROPIC}:443`]);
@@ -36,16 +37,25 @@ test("reaches the provider by the user's proxy and roots over one connection, wi
 
 test('sends nothing to a provider whose certificate the user does not trust', async () => {
   const { run, paths, env } = await behindUserProxy(ANTHROPIC);
-  const { code, report } = await run(ask(), [], { ...env, SSL_CERT_FILE: '', CURL_CA_BUNDLE: '' });
+  const { code, report } = await run(ask(), LIVE, { ...env, SSL_CERT_FILE: '', CURL_CA_BUNDLE: '' });
   expect([code, paths]).toEqual([3, []]);
   expect(report.reason).toMatch(/could not be reached at api.anthropic.com: .*certificate/);
 });
 
 test('by default a host that the agent names passes undecrypted, and a part of the usage is not given as all', async () => {
   const { run, env, rootFile } = await behindUserProxy(ANTHROPIC);
-  const { code, report } = await run(`${NAMES_THE_HOST} --cacert ${rootFile} && ${ask()} >&2`, [], env);
+  const { code, report } = await run(`${NAMES_THE_HOST} --cacert ${rootFile} && ${ask()} >&2`, LIVE, env);
   expect([code, report.usage]).toEqual([0, null]);
   expect(report.connections).toEqual([{ host: ANTHROPIC, port: 443, outcome: 'passed', trials: 1 }]);
+});
+
+test.each([
+  ['anthropic.RateLimitError: Error code: 429', 3],
+  ['TypeError: oops', 1],
+])('after a call that was not relayed, a crash with %s is exit %i', async (said, expected) => {
+  const { run, env, rootFile } = await behindUserProxy(ANTHROPIC);
+  const { code } = await run(`${NAMES_THE_HOST} --cacert ${rootFile}; echo '${said}' >&2; exit 1`, [], env);
+  expect(code).toBe(expected);
 });
 
 test('under a budget that host is decrypted and counted', async () => {

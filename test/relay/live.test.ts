@@ -7,6 +7,7 @@ import { startModel } from '../support/model-server.js';
 import { filesUnder } from '../support/scenarios.js';
 import { ask, EVERY_WAY, HELLO, keysFor, relayProject, SAYS_HELLO } from './project.js';
 
+const LIVE = ['--model-calls', 'live'];
 const FEW_TOKENS = '[D] It is thrifty => usage.inputTokens < 1000';
 
 async function listening(server) {
@@ -111,20 +112,32 @@ test("the agent's config may pass the base URL on under another name", async () 
 });
 
 test.each([
-  ['there is no key', {}, {}, []],
-  ['Azure is in use', { OPENAI_API_KEY: 'a', AZURE_OPENAI_ENDPOINT: 'b' }, {}, []],
+  ['there is no key', {}, {}, LIVE],
+  ['Azure is in use', { OPENAI_API_KEY: 'a', AZURE_OPENAI_ENDPOINT: 'b' }, {}, LIVE],
   [
     '.env names a URL that it would hide',
     { OPENAI_API_KEY: 'a' },
     { '.env': 'OPENAI_BASE_URL=http://localhost:9' },
-    [],
+    LIVE,
   ],
-  ['only the older variable is set', { OPENAI_API_BASE: 'http://localhost:9' }, {}, []],
-  ['egress forbids the provider', { OPENAI_API_KEY: 'a' }, {}, ['--egress', 'none']],
+  ['only the older variable is set', { OPENAI_API_BASE: 'http://localhost:9' }, {}, LIVE],
+  ['egress forbids the provider', { OPENAI_API_KEY: 'a' }, {}, [...LIVE, '--egress', 'none']],
   ['the relay is off', { OPENAI_API_KEY: 'a' }, {}, ['--model-calls', 'off']],
 ])('sets no base URL when %s', async (_, env, files, flags) => {
   const { answers } = await relayProject({ files }).run('echo "url=$OPENAI_BASE_URL"', flags, env);
   expect(answers).toEqual(['url=']);
+});
+
+test.each([
+  ['by default', [], SAYS_HELLO, 0],
+  ['when asked', LIVE, SAYS_HELLO, 3],
+  ['for a budget', ['--max-tokens', '1k'], SAYS_HELLO, 3],
+  ['for a criterion on usage', [], FEW_TOKENS, 3],
+])('providers that have only a key get a base URL only where it is needed: %s', async (_, flags, criterion, count) => {
+  const env = { ANTHROPIC_API_KEY: 'a-key', OPENAI_API_KEY: 'b-key', GEMINI_API_KEY: 'c-key' };
+  const agent = 'echo "at $ANTHROPIC_BASE_URL $OPENAI_BASE_URL $GOOGLE_GEMINI_BASE_URL"';
+  const { answers } = await relayProject({ criteria: [criterion] }).run(agent, flags, env);
+  expect(answers[0].split('http://127.0.0.1').length - 1).toBe(count);
 });
 
 test("without routing, the user's proxy is not asked for the relay's address", async () => {

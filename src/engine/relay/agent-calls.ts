@@ -6,7 +6,7 @@ import { isAmong, isThisMachine } from '../../world/hosts.js';
 import { type Destination, formatDestination } from '../../world/routing/rules.js';
 import type { Payee } from './budget.js';
 import { type Ending, forward, sendReply } from './forward.js';
-import { ProviderRecord } from './provider-record.js';
+import { ProviderRecord, unrelayedOutage } from './provider-record.js';
 import type { Question } from './tape/player.js';
 import type { TrialCalls } from './trial-calls.js';
 import type { Upstream, UpstreamRequest } from './upstream.js';
@@ -94,6 +94,8 @@ export class AgentCalls {
     for (const trouble of this.providers.troubles(evidence, world.elapsedMs(), scenario.mode === 'record')) {
       record({ type: 'model-trouble', trouble });
     }
+    const unseen = wentRound && unrelayedOutage(evidence);
+    if (unseen) record({ type: 'model-trouble', trouble: unseen });
     if (scenario.mode === 'replay') this.excuseMissingNetwork(evidence);
   }
 

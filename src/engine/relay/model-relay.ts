@@ -29,8 +29,12 @@ const WEBSOCKET = {
 };
 
 export interface RelaySetting {
-  /** Model hosts that the proxy decrypts and hands to the relay. */
-  decryptedHosts: readonly string[];
+  /** The hosts that are known to be model APIs. */
+  knownHosts: readonly string[];
+  /** The proxy decrypts those hosts and hands them to the relay. */
+  decrypts: boolean;
+  /** A provider that has only a key gets a base URL too. An agent may choose its provider by whether one is set. */
+  addsBaseUrls: boolean;
   /** In a replay, the names of the model variables that the recording had. */
   replayed?: readonly string[];
   /** The variables of the `.env` files that the agent may load by itself. */
@@ -56,6 +60,7 @@ interface Door {
 /** Stands between a stage's agents and their models. It serves one trial after another. */
 export class ModelRelay implements ModelGate {
   readonly hosts: readonly string[];
+  readonly knownHosts: readonly string[];
   readonly isOffline: boolean;
   private readonly doors: Door[] = [];
   private readonly doorOf = new WeakMap<Socket, Door>();
@@ -72,7 +77,8 @@ export class ModelRelay implements ModelGate {
     private readonly rules: Rules,
     private env: Environment,
   ) {
-    this.hosts = setting.decryptedHosts;
+    this.knownHosts = setting.knownHosts;
+    this.hosts = setting.decrypts ? setting.knownHosts : [];
     this.isOffline = setting.replayed !== undefined;
   }
 
@@ -85,13 +91,14 @@ export class ModelRelay implements ModelGate {
 
   /** `env` is the environment that an agent would otherwise have. */
   courseFor(env: Environment): Course {
-    const { replayed, dotenv } = this.setting;
+    const { replayed, dotenv, addsBaseUrls } = this.setting;
     const variables: Environment = replayed ? dummyKeys(replayed) : {};
     const bases = this.doors.map(({ api, origin }) => {
       if (replayed) for (const name of api.urlVariables) variables[name] = undefined;
       const base = replayed ? baseUrlOf(api, replayEnvironment(api, replayed), {}) : baseUrlOf(api, env, dotenv);
+      if (!base || (base.isUsual && !addsBaseUrls)) return undefined;
       // A host that the rules keep from the agent is left for the proxy to refuse.
-      if (!base || !(replayed || this.mayReach(base))) return undefined;
+      if (!replayed && !this.mayReach(base)) return undefined;
       Object.assign(variables, variablesAt(origin, base), loopbackExemption(env));
       return base;
     });

@@ -12,6 +12,9 @@ const REMEDIES = {
 /** What the SDKs of OpenAI, Anthropic, Google and Vercel say, in JavaScript and Python, instead of making a call. */
 const NO_KEY =
   /Missing credentials\. Please pass|OPENAI_API_KEY environment variable|Could not resolve authentication method|API key (?:should|must) be set when using the Gemini API|No API key was provided\. Please pass|API key is missing\. Pass it using/;
+/** What those SDKs and their providers call a 429 or a 5xx. */
+const OUTAGE =
+  /\b(?:RateLimitError|OverloadedError|(?:anthropic|openai)\.InternalServerError|InternalServerError: 5\d\d|AI_RetryError|rate_limit_error|rate_limit_exceeded|overloaded_error|insufficient_quota|RESOURCE_EXHAUSTED|The model is overloaded)/;
 
 interface FailedCall {
   request: ModelRequest;
@@ -85,8 +88,25 @@ export class ProviderRecord {
   }
 }
 
-function missingKey({ steps, answer }: Evidence): ModelTrouble[] {
-  const said = NO_KEY.exec(JSON.stringify([answer, steps]))?.[0];
+/** Of calls that went round the relay, only the agent's own output tells. */
+export function unrelayedOutage(evidence: Evidence): ModelTrouble | undefined {
+  // A clone's injected rate limit may go by the same name, and coping with that is the agent's job.
+  const said = evidence.calls.some((call) => call.fault) ? undefined : saidIn(evidence, OUTAGE);
+  if (!said) return undefined;
+  return {
+    code: 'model-outage',
+    cause: `the model's provider seems to have failed: the agent's output has "${said}"`,
+    remedy: 'Run it with --model-calls live, which retries such calls.',
+    spoils: 'failed',
+  };
+}
+
+function saidIn({ steps, answer }: Evidence, words: RegExp): string | undefined {
+  return words.exec(JSON.stringify([answer, steps]).replaceAll('\\n', ' '))?.[0];
+}
+
+function missingKey(evidence: Evidence): ModelTrouble[] {
+  const said = saidIn(evidence, NO_KEY);
   if (!said) return [];
   return [
     {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { PrepareContext } from '../../actions/define-action.js';
 import type { AgentRunParams } from '../../model/agent.js';
+import type { Check } from '../../model/check.js';
 import { InputError } from '../../model/errors.js';
 import { type ModelCallMode, TAPE_SUFFIX } from '../../model/model-calls.js';
 import type { Plan } from '../../model/plan.js';
@@ -37,16 +38,21 @@ export async function prepareCalls(
   command: CommandCalls,
   { root, redactor }: PrepareContext & { root: string },
 ): Promise<ScenarioCalls> {
-  const { mode = 'live', hosts = [] } = plan.modelCalls ?? {};
+  const { mode: asked = 'auto', hosts = [] } = plan.modelCalls ?? {};
+  const mode = asked === 'auto' && (command.budget || plan.checks.some(readsUsage)) ? 'live' : asked;
   const dotenv: Environment = Object.assign({}, ...[root, ...agentFoldersOf(plan)].flatMap(dotenvsIn));
   const calls = { ...command, mode, dotenv, hosts: [...MODEL_HOSTS, ...hosts, ...gatewayHostsIn(dotenv)] };
   if (mode === 'off' && command.budget) refuse('a budget cannot be kept while model calls are off', 'Use live.');
-  if (mode === 'off' || mode === 'live') return calls;
+  if (mode !== 'record' && mode !== 'replay') return calls;
   if (!plan.source) refuse('a tape is kept beside a scenario file, and --task has none', 'Write a scenario.');
   const file = plan.source.file.replace(/\.\w+$/, '') + TAPE_SUFFIX;
   const { TapeDeck } = await import('./tape/tape-deck.js');
   const clock = isoSeconds(plan.world.clock === undefined ? Date.now() : Date.parse(plan.world.clock));
   return { ...calls, deck: new TapeDeck({ mode, path: join(root, file), file, clock, redactor }) };
+}
+
+function readsUsage(check: Check): boolean {
+  return check.kind === 'expression' && /\busage\s*[.[!=]/.test(check.expression);
 }
 
 function agentFoldersOf({ proof }: Plan): string[] {
@@ -79,6 +85,12 @@ export function contextFor<Context extends PrepareContext>(context: Context, { d
 
 export function relaySettingOf({ mode, hosts, deck, budget, dotenv }: ScenarioCalls): RelaySetting | undefined {
   if (mode === 'off') return undefined;
-  // A call that went round the relay would leave a tape or a budget untrue. Otherwise it is nobody's business.
-  return { decryptedHosts: deck || budget ? hosts : [], replayed: deck?.played?.variables, dotenv };
+  return {
+    knownHosts: hosts,
+    // A call that went round the relay would leave a tape or a budget untrue. Otherwise it is nobody's business.
+    decrypts: Boolean(deck ?? budget),
+    addsBaseUrls: mode !== 'auto',
+    replayed: deck?.played?.variables,
+    dotenv,
+  };
 }

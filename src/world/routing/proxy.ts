@@ -18,6 +18,8 @@ const WHOLE_ADDRESS = /^(https?):\/\/(?:[^/?@]*@)?([^/?]+)\/?(.*)$/i;
 /** Takes over the requests for model APIs that the proxy decrypts: those of its `hosts`, and those with a held key. */
 export interface ModelGate {
   readonly hosts: readonly string[];
+  /** Every host that is known to be a model API, decrypted or not. */
+  readonly knownHosts: readonly string[];
   /** It answers by itself, so its hosts are never reached and egress has no say. */
   readonly isOffline: boolean;
   serve(forwarded: Forwarded, request: IncomingMessage, response: ServerResponse): Promise<void>;
