@@ -27,7 +27,7 @@ export const SERVICE_KEYS = [
 ];
 
 const USUAL_START_TIMEOUT_MS = 60_000;
-const USUAL_SETTLE_MS = 100;
+const USUAL_SETTLE_MS = 1000;
 const USUAL_BODY = { message: '$MESSAGE', session_id: '$SESSION_ID' };
 const METHODS = ['GET', 'POST', 'PUT', 'PATCH'];
 const OWN_ORIGIN = /^http:\/\/(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]):\$(?:PORT\b|\{PORT\})/i;

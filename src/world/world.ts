@@ -9,6 +9,7 @@ import type { CloneDefinition, CloneState } from './define-clone.js';
 import { FaultSchedule } from './faults.js';
 import { restoreClone, type SavedWorld, saveClone } from './saved-world.js';
 import { seedClone } from './seeding.js';
+import { Traffic } from './traffic.js';
 import { WebhookSender } from './webhooks.js';
 
 export type LoadClone = (name: string, stub?: Stub) => Promise<CloneDefinition>;
@@ -61,8 +62,8 @@ export class World {
   readonly clock: Clock;
   readonly webhooks: WebhookSender;
   readonly clones = new Map<string, CloneInstance>();
-  /** How many calls the clones have had. */
-  callCount = 0;
+  readonly traffic = new Traffic();
+  private callCount = 0;
   private readonly startedAt = performance.now();
 
   constructor(
@@ -77,7 +78,10 @@ export class World {
       clock,
       record,
       webhooks: this.webhooks,
-      nextCall: () => ({ number: ++this.callCount, atMs: this.elapsedMs() }),
+      nextCall: () => {
+        this.traffic.noteCall();
+        return { number: ++this.callCount, atMs: this.elapsedMs() };
+      },
     };
     for (const { definition, state } of clones) {
       const faults = spec.faults.filter((fault) => fault.clone === definition.name);

@@ -3,8 +3,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { otherServer } from '../routing/routed.js';
 import { proofloop } from '../support/cli.js';
-import { hasNamespaces } from '../support/network.js';
+import { PROVIDERS, startModel } from '../support/model-server.js';
+import { hasNamespaces, isolatedNetwork } from '../support/network.js';
 import { filesUnder } from '../support/scenarios.js';
 import { CAREFUL, run, serviceCode, serviceProject } from './support.js';
 
@@ -30,6 +32,40 @@ test('work that follows the reply counts in its turn, and the wait for it is not
   const code = serviceCode(`if (turn === 1) setTimeout(refund, 200); json({ reply: 'Please confirm.' });`);
   const report = await run(serviceProject(code, { settle: '1.5s' }, { config: 'timeout: 3' }));
   expect(report.checks.map(({ status }) => status)).toEqual(['failed', 'failed', 'passed']);
+});
+
+const REFUNDS_EARLY = ['failed', 'failed', 'passed'];
+const statusesOf = ({ checks }) => checks.map(({ status }) => status);
+const inBackground = (work) => serviceCode(`if (turn === 1) ${work}.then(refund); json({ reply: 'Please confirm.' });`);
+
+test('by default a pause of half a second does not end the turn', async () => {
+  const code = inBackground('new Promise((resolve) => setTimeout(resolve, 500))');
+  expect(statusesOf(await run(serviceProject(code, { settle: undefined })))).toEqual(REFUNDS_EARLY);
+});
+
+test('a model call that outlasts settle keeps the turn open', async () => {
+  const model = await startModel([{ respond: (response) => setTimeout(() => response.end('{}'), 2000) }]);
+  const code = inBackground(`fetch(process.env.OPENAI_BASE_URL + '/responses', { method: 'POST', body: '{}' })`);
+  const report = await run(serviceProject(code, { settle: '700ms' }), [], PROVIDERS.openai.env(model.url));
+  expect(statusesOf(report)).toEqual(REFUNDS_EARLY);
+});
+
+test('so does one that is not decrypted', async () => {
+  const network = await isolatedNetwork({ hosts: ['api.openai.com'] });
+  const { server, rootFile } = otherServer('api.openai.com', (_, response) =>
+    setTimeout(() => response.setHeader('connection', 'close').end(), 2000),
+  );
+  await network.listen(server, 443);
+  const cwd = serviceProject(inBackground(`fetch('https://api.openai.com/v1/responses')`), { settle: '700ms' });
+  const env = { NODE_EXTRA_CA_CERTS: rootFile, https_proxy: '', HTTPS_PROXY: '' };
+  const { json } = await network.proofloop(['run', 's.md', '--json'], { cwd, env });
+  expect(statusesOf(json.runs[0])).toEqual(REFUNDS_EARLY);
+});
+
+test('a service that never stops calling has neither passed nor failed', async () => {
+  const code = serviceCode(`setInterval(refund, 50); json({ reply: 'Hi' });`);
+  const report = await run(serviceProject(code, { settle: '1s' }, { ...ONE_TURN, config: 'timeout: 2' }));
+  expect([report.code, report.reason]).toEqual([3, expect.stringContaining('still making calls')]);
 });
 
 test('--sandbox reaches the service in its network, or is refused where there is none', async () => {

@@ -54,7 +54,9 @@ export function serviceProject(code, agent = {}, scenario = {}) {
   return makeProject({
     'server.mjs': code,
     's.md': refundScenario(scenario),
-    'proofloop.json': { agent: { start: 'node server.mjs', request: 'POST /chat', answer: 'reply', ...agent } },
+    'proofloop.json': {
+      agent: { start: 'node server.mjs', request: 'POST /chat', answer: 'reply', settle: '50ms', ...agent },
+    },
   });
 }
 

@@ -1,4 +1,4 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
 import type { ServiceRunParams } from '../../model/agent.js';
 import { headOf } from '../../model/text.js';
 import { OUTPUT_LIMIT_BYTES } from '../../system/process/bounded-output.js';
@@ -18,6 +18,12 @@ const ROUTE_POLL_MS = 50;
 const LONGEST_PROBE_MS = 5000;
 /** A connection breaks a moment before its process is seen to end, and the ending says more. */
 const ENDING_LAG_MS = 50;
+/** A service that polls looks the same as one that is stuck. */
+const NEVER_QUIET: TurnResult = {
+  status: 'broken',
+  detail: 'the service replied, but was still making calls when its time was up, so the turn had no end',
+  remedy: 'If it polls, set "settle" below its interval. If that work takes long, raise --timeout.',
+};
 
 export interface ChatSetting {
   params: ServiceRunParams;
@@ -62,6 +68,7 @@ export class ServiceChat {
   async takeTurn(turn: Turn, { record }: ActionContext): Promise<TurnResult> {
     const { params, running, files } = this.setting;
     const { service } = params.agent;
+    const deadlineAtMs = performance.now() + turn.leftMs;
     const deadline = AbortSignal.timeout(turn.leftMs);
     const signal = AbortSignal.any([this.over, deadline]);
     try {
@@ -71,8 +78,13 @@ export class ServiceChat {
       const answer = answerIn(reply, service).trim();
       const isCut = answer.length > OUTPUT_LIMIT_BYTES || undefined;
       record({ type: 'answer', answer: headOf(answer, OUTPUT_LIMIT_BYTES), isCut });
-      const idleMs = await this.awaitQuiet(deadline);
-      return { status: 'passed', detail: `it answered with status ${reply.status}`, idleMs };
+      const repliedAtMs = performance.now();
+      if (!(await this.becomesQuiet(repliedAtMs, deadlineAtMs))) return NEVER_QUIET;
+      return {
+        status: 'passed',
+        detail: `it answered with status ${reply.status}`,
+        idleMs: performance.now() - repliedAtMs,
+      };
     } catch (error) {
       if (!(error instanceof Setback)) throw error;
       if (deadline.aborted) return { status: 'failed', detail: `it timed out after ${params.timeoutMs / 1000} s` };
@@ -109,16 +121,19 @@ export class ServiceChat {
     }
   }
 
-  /** Work that goes on after a reply belongs to its turn. Gives the time that was spent only in waiting. */
-  private async awaitQuiet(deadline: AbortSignal): Promise<number> {
-    const { world } = this.context;
+  /** Work that goes on after a reply belongs to its turn. False when it outlasts the deadline. */
+  private async becomesQuiet(repliedAtMs: number, deadlineAtMs: number): Promise<boolean> {
+    const { traffic } = this.context.world;
     const { settleMs } = this.setting.params.agent.service;
     for (;;) {
-      const before = world.callCount;
+      const quietAtMs = traffic.quietAtMs(repliedAtMs, settleMs);
+      const nowMs = performance.now();
+      if (nowMs >= quietAtMs || this.over.aborted) return true;
+      if (nowMs > deadlineAtMs && quietAtMs > deadlineAtMs + settleMs) return false;
       // It rejects only when the wait is cut short, and the caller meets the reason for that.
-      await sleep(settleMs, undefined, { signal: this.over }).catch(() => {});
-      if (before === world.callCount || this.over.aborted) return settleMs;
-      if (deadline.aborted) throw Setback.failure('it was still calling the clones after its reply');
+      await sleep(Math.min(quietAtMs - nowMs, settleMs), undefined, { signal: this.over }).catch(() => {});
+      // A request that came while this process was busy has yet to be read.
+      await setImmediate();
     }
   }
 

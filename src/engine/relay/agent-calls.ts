@@ -50,6 +50,7 @@ export class AgentCalls {
       redactor.learn({ MODEL_API_KEY: apiKey });
     }
     if (call.askedHost) this.decrypted.add(call.askedHost);
+    world.traffic.watchRequest(call.response);
     const atMs = world.elapsedMs();
     let retries = 0;
     const ending = track?.player ? await this.replay(call) : await this.relay(call, () => (retries += 1));

@@ -156,6 +156,8 @@ export class RoutingProxy {
         (upstream) => {
           answer(200, 'OK');
           splice(socket, upstream);
+          const isToModel = isAmong(this.options.models?.knownHosts ?? [], destination.host);
+          this.options.host.world?.traffic.watchTunnel(socket, upstream, isToModel);
         },
         (error) => answer(502, unreachable(destination, error)),
       );
@@ -216,7 +218,10 @@ export class RoutingProxy {
     try {
       const { models } = this.options;
       if (models && this.isModelApi(target.destination)) await models.serve(forwarded, request, response);
-      else await this.outbound.forward(forwarded, request, response);
+      else {
+        this.options.host.world?.traffic.watchOutside(response);
+        await this.outbound.forward(forwarded, request, response);
+      }
     } catch (error) {
       // A client that gave up has not been failed by anyone.
       if (response.destroyed) return;
