@@ -26,7 +26,7 @@ function runGate(passRate, verdictOf, finishing = () => 0) {
     const verdict = verdictOf(trial);
     running.push({ ...EMPTY, trial, verdict, checks: [{ name: 'It works', status: STATUS[verdict], detail: '' }] });
   }
-  return outcomeOf(plan, schedule.results, true);
+  return outcomeOf(plan, schedule.results, { isComplete: true });
 }
 
 function simulate(reliability, gates) {

@@ -25,7 +25,7 @@ export interface Plan {
   passRate?: number;
   world: WorldSpec;
   network: NetworkSpec;
-  /** Without it they are live. */
+  /** Without it the mode is `auto`. */
   modelCalls?: ModelCallSpec;
   preconditions?: Graph;
   setup?: Graph;

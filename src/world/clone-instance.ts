@@ -5,7 +5,8 @@ import type { Clock } from './clock.js';
 import type { Awaitable, CloneDefinition, CloneState } from './define-clone.js';
 import { Dispatch } from './dispatch.js';
 import type { CloneRequest, Reply } from './exchange.js';
-import type { FaultSchedule } from './faults.js';
+import { type FaultSchedule, SLOW_RESPONSE_MS } from './faults.js';
+import type { Traffic } from './traffic.js';
 import type { WebhookSender } from './webhooks.js';
 
 /** What the clones of one world share. */
@@ -13,6 +14,7 @@ export interface Surroundings {
   clock: Clock;
   webhooks: WebhookSender;
   record: Recorder;
+  traffic: Traffic;
   nextCall(): CallPosition;
 }
 
@@ -70,6 +72,7 @@ export class CloneInstance {
   private log(dispatch: Dispatch, reply: Reply): Answer {
     const { definition, surroundings } = this;
     this.current = undefined;
+    surroundings.traffic.noteAnswer(dispatch.fault === 'slow' ? SLOW_RESPONSE_MS : 0);
     const position = surroundings.nextCall();
     const writes = describeWrites(definition, dispatch, position.number);
     const call = describeCall(definition.name, dispatch, reply, position, writes.length > 0);

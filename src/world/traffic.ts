@@ -22,15 +22,19 @@ export class Traffic {
   /** Stands for all the lines that have closed. */
   private readonly closed: Line = { isToModel: false, lastAtMs: 0, isUnanswered: false };
 
-  noteCall(): void {
-    this.lastAtMs = performance.now();
+  /** One of the subject's requests gets its answer, now or after `delayMs`. */
+  noteAnswer(delayMs = 0): void {
+    this.lastAtMs = Math.max(this.lastAtMs, performance.now() + delayMs);
   }
 
-  /** A request that we answer or relay. */
+  /** A model call that the relay has taken. */
   watchRequest(response: ServerResponse): void {
     if (response.closed) return;
     this.openRequests += 1;
-    response.on('close', this.endRequest);
+    response.on('close', () => {
+      this.openRequests -= 1;
+      this.noteAnswer();
+    });
   }
 
   /** A plain HTTP request that is passed on to a host outside. */
@@ -66,11 +70,6 @@ export class Traffic {
     const busyAtMs = this.openRequests > 0 ? performance.now() : Math.max(this.lastAtMs, repliedAtMs);
     return Math.max(busyAtMs + settleMs, ...[this.closed, ...this.lines].map(endOf));
   }
-
-  private readonly endRequest = (): void => {
-    this.openRequests -= 1;
-    this.noteCall();
-  };
 
   private close(line: Line, lastAtMs: number): void {
     this.lines.delete(line);

@@ -72,10 +72,7 @@ export class WorldHost {
     const clone = this.attached?.clones.get(name);
     if (!clone) response.destroy();
     else if (isForMcp(origin, request.url ?? '')) this.serveMcp(clone, origin, request, response);
-    else {
-      this.attached?.traffic.watchRequest(response);
-      serveClone(clone, origin, request, response);
-    }
+    else serveClone(clone, origin, request, response);
   }
 
   /** The MCP library is large, so only a run that uses it loads it. */

@@ -78,10 +78,8 @@ export class World {
       clock,
       record,
       webhooks: this.webhooks,
-      nextCall: () => {
-        this.traffic.noteCall();
-        return { number: ++this.callCount, atMs: this.elapsedMs() };
-      },
+      traffic: this.traffic,
+      nextCall: () => ({ number: ++this.callCount, atMs: this.elapsedMs() }),
     };
     for (const { definition, state } of clones) {
       const faults = spec.faults.filter((fault) => fault.clone === definition.name);

@@ -50,7 +50,13 @@ test('a model call that outlasts settle keeps the turn open', async () => {
   expect(statusesOf(report)).toEqual(REFUNDS_EARLY);
 });
 
-test('so does one that is not decrypted', async () => {
+test("so does a clone's slow answer", async () => {
+  const code = inBackground(`fetch(JSON.parse(process.env.AGENT_CLONE_URLS).stripe + '/v1/charges')`);
+  const report = await run(serviceProject(code, { settle: '700ms' }), ['--fault', 'stripe GET /v1/charges slow']);
+  expect(statusesOf(report)).toEqual(REFUNDS_EARLY);
+});
+
+test('so does a model call that is not decrypted', async () => {
   const network = await isolatedNetwork({ hosts: ['api.openai.com'] });
   const { server, rootFile } = otherServer('api.openai.com', (_, response) =>
     setTimeout(() => response.setHeader('connection', 'close').end(), 2000),

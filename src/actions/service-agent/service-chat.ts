@@ -123,10 +123,11 @@ export class ServiceChat {
 
   /** Work that goes on after a reply belongs to its turn. False when it outlasts the deadline. */
   private async becomesQuiet(repliedAtMs: number, deadlineAtMs: number): Promise<boolean> {
-    const { traffic } = this.context.world;
+    const { world } = this.context;
     const { settleMs } = this.setting.params.agent.service;
     for (;;) {
-      const quietAtMs = traffic.quietAtMs(repliedAtMs, settleMs);
+      await world.idle();
+      const quietAtMs = world.traffic.quietAtMs(repliedAtMs, settleMs);
       const nowMs = performance.now();
       if (nowMs >= quietAtMs || this.over.aborted) return true;
       if (nowMs > deadlineAtMs && quietAtMs > deadlineAtMs + settleMs) return false;
