@@ -93,7 +93,7 @@ function refusedService({ host, service }: Connection, owner: string): Finding {
   return {
     code: 'refused-service',
     cause: `${host} was refused, because ${owner} does not list the ${service} clone`,
-    remedy: `Add ${service} to ${owner}'s clones.`,
+    remedy: `Add ${service} to ${owner}'s clones, or to its stubs if it is one.`,
   };
 }
 

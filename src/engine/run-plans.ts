@@ -4,6 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import type { Action, PrepareContext } from '../actions/define-action.js';
 import { CloneRegistry } from '../clones/registry.js';
+import { identityOf } from '../clones/stub/identity.js';
 import { InputError, messageOf } from '../model/errors.js';
 import type { Limits } from '../model/model-calls.js';
 import type { Plan } from '../model/plan.js';
@@ -153,8 +154,10 @@ function jobsOf(
   done: (run: ScenarioRun, result: TrialResult) => Promise<void>,
 ): () => Job | undefined {
   const settings = new Map<string, StageSetting>();
-  const settingOf = ({ plan: { world, network }, calls }: PreparedPlan): StageSetting => {
-    const { services } = registry.withStubs(world.clones.flatMap((clone) => clone.stub ?? []));
+  const settingOf = ({ plan: { world, network, otherStubs = [] }, calls }: PreparedPlan): StageSetting => {
+    const known = registry.withStubs(world.clones.flatMap((clone) => clone.stub ?? [])).services;
+    // Where two have the same variable, the later one's value stands.
+    const services = [...otherStubs.map(identityOf), ...known];
     const own = { clones: world.clones.map((clone) => clone.name), services, network, relay: relaySettingOf(calls) };
     const key = JSON.stringify(own);
     const setting = settings.get(key) ?? { environment, ...own };

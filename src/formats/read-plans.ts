@@ -11,9 +11,9 @@ import { type PlanRequest, readOverrides } from './plan-request.js';
 import { Problems, refuse } from './problems.js';
 import type { Project } from './project.js';
 import type { Draft, Reader, ScenarioFile } from './reader.js';
-import { filesAt, realPathOf, scenarioPaths } from './scenario-files.js';
+import { filesAt, realPathOf, type Search, scenarioPaths } from './scenario-files.js';
 import { selectAgent } from './select-agent.js';
-import { pathFrom } from './text-file.js';
+import { MIB, pathFrom, readText } from './text-file.js';
 import { readList } from './values.js';
 
 export type { PlanRequest } from './plan-request.js';
@@ -22,7 +22,7 @@ export type { PlanRequest } from './plan-request.js';
 const READERS: Reader[] = [markdownReader];
 const LONGEST_TASK_NAME = 70;
 
-export interface ReadScenario extends Pick<Draft, 'file' | 'notes'> {
+export interface ReadScenario extends Pick<Draft, 'file' | 'notes' | 'stubs'> {
   plan: Plan;
 }
 
@@ -35,7 +35,34 @@ export interface Reading {
 export async function readPlans(project: Project, request: PlanRequest): Promise<Plan[]> {
   const { scenarios, problems } = await readScenarios(project, request);
   if (problems.length > 0) throw new InputError(problems);
-  return scenarios.map(({ plan }) => plan);
+  const plans = scenarios.map(({ plan }) => plan);
+  const withStubs = [...scenarios, ...(await projectDraftsWithStubs(project, request))].filter(
+    ({ stubs }) => stubs?.length,
+  );
+  if (withStubs.length === 0) return plans;
+  const { refusingStubs, stubsListedBy } = await import('./stubs/other-stubs.js');
+  const stubs = await stubsListedBy(withStubs, request.cwd);
+  return plans.map((plan) => refusingStubs(plan, stubs));
+}
+
+/** From all the project's scenarios, whichever were asked for. What is wrong with the others is not this command's business. */
+async function projectDraftsWithStubs(project: Project, request: PlanRequest): Promise<Draft[]> {
+  const ignored = new Problems();
+  const drafts: Draft[] = [];
+  for (const path of (await ignored.attempt({}, () => scenarioPaths(project, { ...request, paths: [] })))?.value ??
+    []) {
+    for (const file of (await ignored.attempt({}, () => filesAt(path, searchOf(project, request)))) ?? []) {
+      const draft = await ignored.attempt({}, () =>
+        /stub/i.test(readText(file.path, file.file, MIB)) ? readFile(file, project) : undefined,
+      );
+      if (draft) drafts.push(draft);
+    }
+  }
+  return drafts;
+}
+
+function searchOf({ config }: Project, { cwd }: PlanRequest): Search {
+  return { cwd, extensions: READERS.flatMap((reader) => reader.extensions), out: config.out };
 }
 
 /** Like `readPlans`, but gives the sound scenarios beside the problems of the others. */
@@ -47,7 +74,7 @@ export async function readScenarios(project: Project, request: PlanRequest): Pro
   const scenarios: ReadScenario[] = [];
   for (const draft of drafts) {
     const plan = await problems.attempt({}, () => draft.plan({ project, request, flags, harness }));
-    if (plan) scenarios.push({ plan, file: draft.file, notes: draft.notes });
+    if (plan) scenarios.push({ plan, file: draft.file, notes: draft.notes, stubs: draft.stubs });
   }
   return { scenarios, problems: problems.all };
 }
@@ -69,7 +96,7 @@ async function readFiles(project: Project, request: PlanRequest, problems: Probl
   // A shell's `scenarios/*` names the tapes too.
   const paths = named.filter((path) => !path.endsWith(TAPE_SUFFIX));
   if (paths.length === 0) refuse('a tape is not a scenario', 'Name the scenario beside it, with --model-calls replay.');
-  const search = { cwd, extensions: READERS.flatMap((reader) => reader.extensions), out: project.config.out };
+  const search = searchOf(project, request);
   const byRealPath = new Map<string, Draft>();
   for (const path of paths) {
     let holdsScenario = false;

@@ -26,6 +26,8 @@ export interface Draft {
   /** What messages call its file. An inline task has none. */
   file?: string;
   tags: string[];
+  /** The absolute paths of the stubs that it lists itself. */
+  stubs?: string[];
   /** What the reader passed over, for `check` to show. */
   notes: string[];
   plan(context: ReadingContext): Promise<Plan>;

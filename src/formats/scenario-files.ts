@@ -22,7 +22,7 @@ export function scenarioPaths({ root, config }: Project, { paths, cwd }: PlanReq
   );
 }
 
-interface Search {
+export interface Search {
   cwd: string;
   extensions: string[];
   /** The folder of runs, whose summaries are Markdown too. */

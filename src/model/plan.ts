@@ -3,7 +3,7 @@ import type { Problem } from './errors.js';
 import type { Fault } from './fault.js';
 import type { Fields } from './json.js';
 import type { ModelCallSpec } from './model-calls.js';
-import type { Stub } from './stub.js';
+import type { Stub, StubAddress } from './stub.js';
 
 /**
  * What every kind of scenario compiles to. It is plain data that names its clones and actions, so it survives a
@@ -25,6 +25,8 @@ export interface Plan {
   passRate?: number;
   world: WorldSpec;
   network: NetworkSpec;
+  /** Stubs that only the project's other scenarios list. Calls to their services are refused. */
+  otherStubs?: StubAddress[];
   /** Without it the mode is `auto`. */
   modelCalls?: ModelCallSpec;
   preconditions?: Graph;

@@ -11,6 +11,9 @@ export interface Stub {
   routes: StubRoute[];
 }
 
+/** How a stub's service is reached. */
+export type StubAddress = Omit<Stub, 'routes'>;
+
 export interface StubRoute {
   /** `POST /tickets/{id}/close` */
   route: string;

@@ -32,6 +32,23 @@ describe('routing', () => {
     expect(code).toBe(3);
   });
 
+  test('a stub that only another scenario lists is refused, also when that one is not run', async () => {
+    const files = {
+      'scenarios/other.md': scenario(['No errors'], 'stubs: crm.yaml'),
+      'scenarios/broken.md': scenario(['No errors'], 'stubs: missing.yaml'),
+      'scenarios/crm.yaml': 'host: crm.test\nbaseUrlVariables: CRM_URL\nroutes: [{ route: GET /, status: 200 }]',
+    };
+    const cwd = billingProject(['The answer contains "Dana"'], { files });
+    const network = await isolatedNetwork();
+    const outcomes = async (agent, flags = []) => {
+      const { connections } = await run(cwd, [...agent, 'true'], ['scenarios/help.md', ...flags], network.proofloop);
+      return connections.map(({ outcome, service }) => `${outcome} ${service}`);
+    };
+    const byHost = 'curl -s http://crm.test/';
+    expect(await outcomes([byHost, 'curl -s $CRM_URL/'])).toEqual(['refused crm', 'refused crm']);
+    expect(await outcomes([byHost], ['--egress', 'crm.test'])).toEqual(['passed undefined']);
+  });
+
   test("a scenario's own stub is added, and replaces the project's of that name", async () => {
     const cwd = billingProject(['The answer contains "overdue"', 'GET /v2/ping was called'], {
       config: 'stubs: billing.json, crm.yaml',
