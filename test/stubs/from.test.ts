@@ -156,6 +156,7 @@ const HAR = {
         'POST https://crm.test/login',
         {
           access_token: 'short',
+          otp: 731942,
           key: SECRETS[5],
           debug: `${SECRETS[0]} ${SECRETS[1]} ${SECRETS[4]}`,
           next_page_token: 'p2',
@@ -194,7 +195,8 @@ describe('from a HAR', () => {
   test('copies no secret', async () => {
     const { written } = await convert('crm.har', HAR);
     expect(written).toContain('[redacted]');
-    for (const secret of [...SECRETS, 'short', 'cookie', 'uthorization']) expect(written).not.toContain(secret);
+    for (const secret of [...SECRETS, 'short', '731942', 'cookie', 'uthorization'])
+      expect(written).not.toContain(secret);
   });
 
   test('takes the host that is named, if it was recorded', async () => {

@@ -8,6 +8,8 @@ const SECRET_NAME =
 /** Tokens that a client needs in order to page, and words about a token. */
 const HARMLESS_NAME = /(page|next|prev|continuation|cursor|sync)[-_]?token|token[-_]?(type|count)|_tokens$/i;
 const SOMETIMES_SECRET = /^(key|code)$/i;
+/** Other numbers with a secret's name are about one, as `token_expires_in` is. */
+const SECRET_NUMBER = /(token|secret|password|passcode|key|session[-_]?id|(^|[-_])(pwd|otp|pin|cv[cv]))$/i;
 /** A shorter value, such as a cookie's `enabled`, may well be an ordinary word elsewhere. */
 const SHORTEST_TRACED = 12;
 
@@ -43,7 +45,7 @@ export class HarSecrets {
     return this.redactor.text(unnamed).replace(/\[redacted \w+\]/g, REDACTED);
   }
 
-  /** For a response: a secret text is replaced, so that the shape stays. */
+  /** For a response: a secret text is replaced, and a secret number is 0, so that the shape stays. */
   hiddenIn(value: unknown, isHidden = false): unknown {
     if (typeof value === 'string') return isHidden && value !== '' ? REDACTED : this.text(value);
     if (Array.isArray(value)) return value.map((item) => this.hiddenIn(item, isHidden));
@@ -55,7 +57,9 @@ export class HarSecrets {
       (isSecretName(name) && (!isObject(part) || /secret|credential|cookie/i.test(name)));
     const fields = Object.entries(value).map(([name, part]) => [
       this.text(name),
-      this.hiddenIn(part, isUnder(name, part)),
+      typeof part === 'number' && isSecretName(name) && SECRET_NUMBER.test(name)
+        ? 0
+        : this.hiddenIn(part, isUnder(name, part)),
     ]);
     return Object.fromEntries(fields);
   }
