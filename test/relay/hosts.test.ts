@@ -51,6 +51,7 @@ test('by default a host that the agent names passes undecrypted, and a part of t
 
 test.each([
   ['anthropic.RateLimitError: Error code: 429', 3],
+  ['APIConnectionError: Connection error.', 3],
   ['TypeError: oops', 1],
 ])('after a call that was not relayed, a crash with %s is exit %i', async (said, expected) => {
   const { run, env, rootFile } = await behindUserProxy(ANTHROPIC);

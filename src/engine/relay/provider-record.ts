@@ -12,9 +12,17 @@ const REMEDIES = {
 /** What the SDKs of OpenAI, Anthropic, Google and Vercel say, in JavaScript and Python, instead of making a call. */
 const NO_KEY =
   /Missing credentials\. Please pass|OPENAI_API_KEY environment variable|Could not resolve authentication method|API key (?:should|must) be set when using the Gemini API|No API key was provided\. Please pass|API key is missing\. Pass it using/;
-/** What those SDKs and their providers call a 429 or a 5xx. */
-const OUTAGE =
-  /\b(?:RateLimitError|OverloadedError|(?:anthropic|openai)\.InternalServerError|InternalServerError: 5\d\d|AI_RetryError|rate_limit_error|rate_limit_exceeded|overloaded_error|insufficient_quota|RESOURCE_EXHAUSTED|The model is overloaded)/;
+/** What those SDKs and their providers call a 429, a 5xx, a failed connection and a refused key. */
+const PROVIDER_FAILED = new RegExp(
+  [
+    /\bRateLimitError|rate_limit_error|rate_limit_exceeded|Rate limit reached|RESOURCE_EXHAUSTED|AI_RetryError/,
+    /OverloadedError|overloaded_error|model is overloaded|(anthropic|openai)\.InternalServerError|InternalServerError: 5/,
+    /\bAPIConnection(Timeout)?Error|APITimeoutError|Connection error\./,
+    /\bAuthenticationError|authentication_error|Incorrect API key|API key not valid|insufficient_quota|credit balance/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+);
 
 interface FailedCall {
   request: ModelRequest;
@@ -91,12 +99,12 @@ export class ProviderRecord {
 /** Of calls that went round the relay, only the agent's own output tells. */
 export function unrelayedOutage(evidence: Evidence): ModelTrouble | undefined {
   // A clone's injected rate limit may go by the same name, and coping with that is the agent's job.
-  const said = evidence.calls.some((call) => call.fault) ? undefined : saidIn(evidence, OUTAGE);
+  const said = evidence.calls.some((call) => call.fault) ? undefined : saidIn(evidence, PROVIDER_FAILED);
   if (!said) return undefined;
   return {
     code: 'model-outage',
     cause: `the model's provider seems to have failed: the agent's output has "${said}"`,
-    remedy: 'Run it with --model-calls live, which retries such calls.',
+    remedy: "Run it with --model-calls live, which retries such calls and shows the provider's answer.",
     spoils: 'failed',
   };
 }
