@@ -59,6 +59,12 @@ test.each([
   expect(code).toBe(expected);
 });
 
+test("a provider that is out of reach is not the agent's failure, also when its calls are not relayed", async () => {
+  const { run } = relayProject({ cli: (await isolatedNetwork()).proofloop });
+  const { code, report } = await run(`${NAMES_THE_HOST} 2>/dev/null`, [], { ANTHROPIC_API_KEY: 'anthropic-key' });
+  expect([code, report.reason]).toEqual([3, expect.stringContaining(`could not reach ${ANTHROPIC}`)]);
+});
+
 test('under a budget that host is decrypted and counted', async () => {
   const { run, env } = await behindUserProxy(ANTHROPIC);
   const { report, problems } = await run(`${NAMES_THE_HOST}; ${NAMES_THE_HOST}`, ['--max-tokens', '5'], env);

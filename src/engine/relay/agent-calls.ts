@@ -35,6 +35,7 @@ export class AgentCalls {
   private readonly providers = new ProviderRecord();
   private readonly usage = noUsage();
   private hasUncountedCall = false;
+  private unreachable: string | undefined;
   /** The hosts that were reached through a base URL. The proxy lists its own. */
   private readonly reached = new Map<string, Connection>();
   private readonly decrypted = new Set<string>();
@@ -75,6 +76,11 @@ export class AgentCalls {
     this.noteReached(destination);
   }
 
+  /** The proxy could not reach a model host for a call that was not relayed. */
+  noteUnreachable(reason: string): void {
+    this.unreachable = reason;
+  }
+
   /** Completes the evidence, once the agent has ended. */
   finish(evidence: Evidence): void {
     const { record, setting } = this.books;
@@ -95,7 +101,7 @@ export class AgentCalls {
     for (const trouble of this.providers.troubles(evidence, world.elapsedMs(), scenario.mode === 'record')) {
       record({ type: 'model-trouble', trouble });
     }
-    const unseen = wentRound && unrelayedOutage(evidence);
+    const unseen = wentRound && unrelayedOutage(evidence, this.unreachable);
     if (unseen) record({ type: 'model-trouble', trouble: unseen });
     if (scenario.mode === 'replay') this.excuseMissingNetwork(evidence);
   }

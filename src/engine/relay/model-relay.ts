@@ -162,6 +162,10 @@ export class ModelRelay implements ModelGate {
     return answered;
   }
 
+  noteUnreachable(reason: string): void {
+    this.trial?.noteUnreachable(reason);
+  }
+
   private mayReach({ url }: BaseUrl): boolean {
     return routeFor(forwardedTo(url, '/', {}).destination, this.rules).kind === 'pass';
   }

@@ -17,6 +17,7 @@ const PROVIDER_FAILED = new RegExp(
   [
     /\bRateLimitError|rate_limit_error|rate_limit_exceeded|Rate limit reached|RESOURCE_EXHAUSTED|AI_RetryError/,
     /OverloadedError|overloaded_error|model is overloaded|(anthropic|openai)\.InternalServerError|InternalServerError: 5/,
+    /\bapi_error\b|The server had an error/,
     /\bAPIConnection(Timeout)?Error|APITimeoutError|Connection error\./,
     /\bAuthenticationError|authentication_error|Incorrect API key|API key not valid|insufficient_quota|credit balance/,
   ]
@@ -96,8 +97,9 @@ export class ProviderRecord {
   }
 }
 
-/** Of calls that went round the relay, only the agent's own output tells. */
-export function unrelayedOutage(evidence: Evidence): ModelTrouble | undefined {
+/** Of calls that went round the relay, only a failure to connect and the agent's own output tell. */
+export function unrelayedOutage(evidence: Evidence, unreachable: string | undefined): ModelTrouble | undefined {
+  if (unreachable) return { code: 'model-outage', cause: unreachable, remedy: REMEDIES.outage, spoils: 'failed' };
   // A clone's injected rate limit may go by the same name, and coping with that is the agent's job.
   const said = evidence.calls.some((call) => call.fault) ? undefined : saidIn(evidence, PROVIDER_FAILED);
   if (!said) return undefined;

@@ -23,6 +23,8 @@ export interface ModelGate {
   /** It answers by itself, so its hosts are never reached and egress has no say. */
   readonly isOffline: boolean;
   serve(forwarded: Forwarded, request: IncomingMessage, response: ServerResponse): Promise<void>;
+  /** A tunnel to one of `knownHosts` could not be opened. */
+  noteUnreachable(reason: string): void;
 }
 
 export interface ProxyOptions {
@@ -152,16 +154,26 @@ export class RoutingProxy {
       answer(200, 'OK');
       this.intercept(socket, destination).catch(() => socket.destroy());
     } else {
-      this.outbound.openTunnel(destination, isRedirected).then(
-        (upstream) => {
-          answer(200, 'OK');
-          splice(socket, upstream);
-          const isToModel = isAmong(this.options.models?.knownHosts ?? [], destination.host);
-          this.options.host.world?.traffic.watchTunnel(socket, upstream, isToModel);
-        },
-        (error) => answer(502, unreachable(destination, error)),
-      );
+      this.passOn(socket, destination, answer, isRedirected);
     }
+  }
+
+  private passOn(socket: Socket, destination: Destination, answer: AnswerTunnel, isRedirected: boolean): void {
+    const { host, models } = this.options;
+    const { world } = host;
+    const isToModel = isAmong(models?.knownHosts ?? [], destination.host);
+    this.outbound.openTunnel(destination, isRedirected).then(
+      (upstream) => {
+        answer(200, 'OK');
+        splice(socket, upstream);
+        world?.traffic.watchTunnel(socket, upstream, isToModel);
+      },
+      (error) => {
+        const reason = unreachable(destination, error);
+        if (isToModel && host.world === world) models?.noteUnreachable(reason);
+        answer(502, reason);
+      },
+    );
   }
 
   /** The first byte tells TLS from plain HTTP, on whatever port. */
