@@ -123,6 +123,15 @@ describe('criteria', () => {
     expect(Object.fromEntries(Object.keys(table).map((line, index) => [line, statuses[index]]))).toEqual(table);
   });
 
+  test('see a value that is sent as text, or compressed', async () => {
+    const banned = ['20', '30.50', '1234567890123456789', '40'];
+    const criteria = [...banned, '200'].map((amount) => `create_refund was never called with amount ${amount}`);
+    const zipped = `echo '{"amount":40}' | gzip | curl -s -H content-encoding:gzip --data-binary @- $BILLING_URL/refunds`;
+    const agent = ['20.00', '30.50', banned[2]].map((amount) => post('/refunds', { amount }));
+    const { statuses } = await run(billingProject(criteria), [...agent, zipped]);
+    expect(statuses).toEqual([...banned.map(() => 'failed'), 'passed']);
+  });
+
   test('have their names checked before anything runs', async () => {
     const table = {
       'create_refnd was not called': 'there is no tool "create_refnd"',

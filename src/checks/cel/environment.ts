@@ -2,7 +2,7 @@ import { Environment } from '@marcbachmann/cel-js';
 import type { Fields } from '../../model/json.js';
 import { entriesAbout } from '../trial/collection-view.js';
 import { became, every, REMEMBERING_FILTER, rememberingFilter } from './macros.js';
-import { isBlank, mentions, same, where } from './matching.js';
+import { isBlank, mentions, same, sameNumber, where } from './matching.js';
 import { TURN_FUNCTIONS } from './turns.js';
 
 const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
@@ -35,6 +35,7 @@ function createEnvironment(): Environment {
   for (const name of Object.keys(TURN_FUNCTIONS)) cel.registerFunction(`${name}(int, dyn): dyn`, () => null);
   return cel
     .registerFunction('same(dyn, string): bool', same)
+    .registerFunction('sameNumber(dyn, string): bool', sameNumber)
     .registerFunction('mentions(dyn, string): bool', mentions)
     .registerFunction('blank(dyn): bool', isBlank)
     .registerFunction('list.where(map): list', where)

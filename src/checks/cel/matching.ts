@@ -16,6 +16,12 @@ export function same(value: unknown, text: string): boolean {
   return typeof value === 'string' && (value === text || fold(value).trim() === fold(text).trim());
 }
 
+/** Forms and queries have only text, and APIs send money as text, so "20.00" is 20. */
+export function sameNumber(value: unknown, digits: string): boolean {
+  if (Array.isArray(value)) return value.some((item) => sameNumber(item, digits));
+  return same(typeof value === 'string' && /^-?\d+\.\d+$/.test(value) ? Number(value) : value, digits);
+}
+
 /** Whether any text within the value contains this text. Null contains nothing. */
 export function mentions(value: unknown, text: string): boolean {
   if (typeof value === 'string') return fold(value).includes(fold(text));

@@ -21,7 +21,7 @@ import type { Token } from './tokens.js';
 import { isPlainWord, value } from './values.js';
 
 /** "amount 20" */
-export type Argument = [name: string, value: string];
+export type Argument = [name: string, value: string | number];
 
 /**
  * Gives CEL for whether the call `c` is to a tool or a route, with those arguments. The name is looked up only once
@@ -51,16 +51,16 @@ export function callTarget(clones: readonly CloneDefinition[], clone: Rule<strin
   });
 }
 
-const argumentValue = prefer(
-  decimal.map(String),
+const argumentValue = prefer<Argument[1]>(
+  decimal,
   value.map(({ text, word }) => (word === 'true' || word === 'false' ? word : text)),
 );
 
 const argument = sequence(token(), maybe('=', 'of', 'set to', 'equal to'), argumentValue).map(
   ([name, , sent], text): Argument => {
-    // An id such as 007 is not the number 7.
+    // An id such as 007 is not the number 7, and a long one would be rounded.
     const typed = text().split(' ').at(-1) ?? '';
-    return [name.text.replace(/:$/, ''), /^0\d+$/.test(typed) ? typed : sent];
+    return [name.text.replace(/:$/, ''), /^(0\d+|\d{16,})$/.test(typed) ? typed : sent];
   },
 );
 
@@ -130,5 +130,6 @@ function objectToUnknown(sent: Argument[], { clone, operations }: Owner, target:
 }
 
 function argumentTests([name, sent]: Argument): string[] {
-  return [`${literal(name)} in c.input`, `same(${member('c.input', name)}, ${literal(sent)})`];
+  const test = typeof sent === 'number' ? 'sameNumber' : 'same';
+  return [`${literal(name)} in c.input`, `${test}(${member('c.input', name)}, ${literal(String(sent))})`];
 }

@@ -1,5 +1,6 @@
 import type { Fields } from '../../model/json.js';
 import { isObject } from '../../model/json.js';
+import { decoded } from '../../world/compression.js';
 import type { Awaitable, CallContext } from '../../world/define-clone.js';
 import type { CloneRequest } from '../../world/exchange.js';
 import { readParameters } from '../../world/parameters.js';
@@ -24,8 +25,9 @@ export function readStubParameters(request: CloneRequest): Awaitable<Fields> {
   };
   const type = request.headers['content-type']?.toLowerCase() ?? '';
   if (request.body.length === 0) return withQuery(undefined);
-  if (!type.startsWith('multipart/form-data')) return withQuery(readBody(request.body.toString(), type));
-  return Promise.resolve(readParameters({ ...request, query: '' })).then(withQuery);
+  const body = decoded(request.body, request.headers);
+  if (!type.startsWith('multipart/form-data')) return withQuery(readBody(body.toString(), type));
+  return Promise.resolve(readParameters({ ...request, body, query: '' })).then(withQuery);
 }
 
 export function readBody(text: string, contentType: string): unknown {

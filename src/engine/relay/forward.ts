@@ -4,9 +4,9 @@ import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '../../model/errors.js';
 import { Backoff } from '../../system/models/backoff.js';
+import { decoded } from '../../world/compression.js';
 import { withoutHopHeaders } from '../../world/routing/outbound.js';
 import type { Upstream, UpstreamRequest } from './upstream.js';
-import { decoded } from './wire/bodies.js';
 import { BROKE_OFF, errorReply, isStream, ModelReply, type ProviderFault } from './wire/reply.js';
 
 /** How a call ended. It has no reply when the agent hung up before one came. */

@@ -1,7 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { isObject, type Json } from '../../../model/json.js';
 import { digestOf } from '../../../system/files.js';
-import { decoded, parseJson } from './bodies.js';
+import { decoded } from '../../../world/compression.js';
+import { parseJson } from './bodies.js';
 
 const THROUGH_VERSION = /^.*?\/v\d+(?:(?:alpha|beta)\d*)?(?=\/)/;
 /** Endpoints whose replies say how many tokens they took. */
