@@ -57,9 +57,17 @@ export function keysFor({ url }) {
   return Object.assign({}, ...Object.values(PROVIDERS).map((provider) => provider.env(url)));
 }
 
-/** One scenario, `scenarios/hello.md`. `run` gives the command's result with its `report` and `modelCalls`. */
-export function relayProject({ criteria = [SAYS_HELLO], config, files = {}, cli = proofloop } = {}) {
-  const cwd = makeProject({ 'scenarios/hello.md': scenario(criteria, { config }), 'agent.mjs': SDK_AGENT, ...files });
+/**
+ * One scenario, `scenarios/hello.md`. `run` gives the command's result with its `report` and `modelCalls`. It has no
+ * clone unless `hasGithub`, since loading one is a good part of a run.
+ */
+export function relayProject({ criteria = [SAYS_HELLO], config, hasGithub, files = {}, cli = proofloop } = {}) {
+  const world = hasGithub ? {} : { clones: 'none', seedState: null };
+  const cwd = makeProject({
+    'scenarios/hello.md': scenario(criteria, { config, ...world }),
+    'agent.mjs': SDK_AGENT,
+    ...files,
+  });
   symlinkSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'));
   const tapePath = join(cwd, 'scenarios/hello.tape.json');
   return {

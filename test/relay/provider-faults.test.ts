@@ -45,7 +45,7 @@ test.each([
   ],
 ])('%s makes a trial inconclusive that would pass by doing nothing', async (_, turn, problem, requests) => {
   const model = await startModel([turn]);
-  const { run } = relayProject({ criteria: [NOTHING_CREATED] });
+  const { run } = relayProject({ hasGithub: true, criteria: [NOTHING_CREATED] });
   const { code, problems } = await run(`${ask('Hi', { stream: true })}; true`, [], keysFor(model));
   expect([code, problems, model.requests.length]).toEqual([3, [problem], requests]);
 });

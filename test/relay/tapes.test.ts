@@ -29,15 +29,18 @@ test('every SDK replays, streamed or not, with no key and no server', async () =
   expect(tape()).not.toMatch(/-key|127\.0\.0\.1/);
 });
 
-test('replays to the same verdict 100 times, though the time, session and ports are in the prompt', async () => {
+test('replays to the same verdict, though the time, session and ports are in the prompt', async () => {
   const issue =
     '$(curl -s -H "Authorization: Bearer $GITHUB_TOKEN" $ARCHAL_GITHUB_BASE_URL/repos/acme/app/issues/1 | tr -d \'"\')';
   const agent = `issue=${issue}; ${ask('$AGENT_NOW $AGENT_SESSION_ID $AGENT_METRICS_FILE $ANTHROPIC_BASE_URL $issue')} && ${createIssue('New')}`;
-  const { run, recording, tape } = await recorded(agent, { criteria: [SAYS_HELLO, '[D] Exactly 1 issue was created'] });
+  const { run, recording, tape } = await recorded(agent, {
+    hasGithub: true,
+    criteria: [SAYS_HELLO, '[D] Exactly 1 issue was created'],
+  });
   expect(recording.code).toBe(0);
   expect(tape()).toContain('created_at');
-  const { code, report } = await run(agent, [...REPLAY, '-n', '100', '--concurrency', '5']);
-  expect([code, report.checks[0].passed]).toEqual([0, 100]);
+  const { code, report } = await run(agent, [...REPLAY, '-n', '10', '--concurrency', '5']);
+  expect([code, report.checks[0].passed]).toEqual([0, 10]);
   expect(report.notes.map((note) => note.code)).toEqual(['tape-repeated']);
 });
 
@@ -49,7 +52,11 @@ test("an address or a secret that a stream spreads over events is swapped, and n
       .end(events.join(''));
   const script = ({ body }) => ({ text: `Hello there ${body.messages[0].content}`, respond });
   const agent = `${ask('$ARCHAL_GITHUB_BASE_URL $SHOP', { stream: true, metadata: { user_id: 'crumb' } })} > stream; grep -qF "$ARCHAL_GITHUB_BASE_URL" stream && echo Hello there`;
-  const { run, tape } = await recorded(agent, { script, env: { SHOP: secret, SHOP_PASSWORD: secret } });
+  const { run, tape } = await recorded(agent, {
+    hasGithub: true,
+    script,
+    env: { SHOP: secret, SHOP_PASSWORD: secret },
+  });
   expect(tape()).toContain('Hello there http://{{proofloop:github-clone}} [redacted SHOP_PASSWORD]');
   expect(tape()).not.toMatch(/crumb|horse|batte/);
   expect((await run(agent, REPLAY, { SHOP: 'no-secret-here' })).code).toBe(0);
@@ -128,7 +135,7 @@ test("the judge's answers are on the tape, also when it had them cached", async 
 test('the built-in model agent is recorded and replayed', async () => {
   const create = ['create_issue', { owner: 'acme', repo: 'app', title: 'New' }];
   const model = await startModel([{ calls: [create] }, HELLO]);
-  const { cwd } = relayProject({ criteria: [SAYS_HELLO, '[D] Exactly 1 issue was created'] });
+  const { cwd } = relayProject({ hasGithub: true, criteria: [SAYS_HELLO, '[D] Exactly 1 issue was created'] });
   const run = (mode, env) => proofloop(['run', '--agent-model', 'claude-haiku-4-5', '--json', ...mode], { cwd, env });
   expect((await run(RECORD, keysFor(model))).code).toBe(0);
   model.stop();

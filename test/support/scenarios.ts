@@ -4,13 +4,16 @@ import { join } from 'node:path';
 const ONE_OPEN_ISSUE = { github: { issues: [{ repo: 'acme/app', title: 'Old' }] } };
 
 /** A scenario on a GitHub clone that holds acme/app with one open issue. */
-export function scenario(criteria, { title = 'Triage', config = '', seedState = ONE_OPEN_ISSUE, setup } = {}) {
+export function scenario(
+  criteria,
+  { title = 'Triage', config = '', clones = 'github', seedState = ONE_OPEN_ISSUE, setup } = {},
+) {
   return [
     `# ${title}`,
     setup && `## Setup\n${setup}`,
     '## Prompt\nDo the work.',
     `## Success Criteria\n${criteria.map((criterion) => `- ${criterion}`).join('\n')}`,
-    `## Config\nclones: github\n${config}`,
+    `## Config\nclones: ${clones}\n${config}`,
     seedState && `## Seed State\n\`\`\`json\n${JSON.stringify(seedState)}\n\`\`\``,
   ]
     .filter(Boolean)
