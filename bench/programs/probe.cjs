@@ -2,12 +2,13 @@
 const { existsSync, readFileSync, writeFileSync } = require('node:fs');
 const { isMainThread } = require('node:worker_threads');
 
-/** The peak memory in KiB of the helpers that a process still has when it exits. Only Linux tells. */
+/** The peak KiB of the helpers that a process has when it exits, less the pages of Node itself, which they share. */
 function peakOfChildren() {
   const listing = `/proc/self/task/${process.pid}/children`;
   const pids = existsSync(listing) ? (readFileSync(listing, 'utf8').match(/\d+/g) ?? []) : [];
-  const peaks = pids.map((pid) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);
-  return peaks.reduce((sum, peak) => sum + Number(peak), 0);
+  const kib = (pid, field) =>
+    Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`))?.[1] ?? 0);
+  return pids.reduce((sum, pid) => sum + kib(pid, 'VmHWM') - kib(pid, 'RssFile'), 0);
 }
 
 if (isMainThread) {
