@@ -5,13 +5,13 @@ import type { Redactor } from '../system/redactor.js';
 
 /** A killed run loses at most this much, and a busy clone is spared a system call for each request. */
 const LONGEST_WAIT_MS = 25;
-const LARGEST_BATCH_CHARACTERS = 64 * 1024;
+const LARGEST_BATCH = 64;
 
 /** `evidence.jsonl`: every trial's entries, redacted, in the order that they arrived. */
 export class EvidenceLog {
   private readonly file: number;
   private readonly hash = createHash('sha256');
-  private batch = '';
+  private readonly batch: object[] = [];
   private timer: NodeJS.Timeout | undefined;
   private failure: unknown;
 
@@ -23,8 +23,8 @@ export class EvidenceLog {
   }
 
   append(trial: number, entry: EvidenceEntry): void {
-    this.batch += `${this.redactor.json({ trial, ...entry })}\n`;
-    if (this.batch.length >= LARGEST_BATCH_CHARACTERS) this.flush();
+    this.batch.push(Object.assign({ trial }, entry));
+    if (this.batch.length >= LARGEST_BATCH) this.flush();
     else this.timer ??= setTimeout(() => this.flush(), LONGEST_WAIT_MS);
   }
 
@@ -39,10 +39,9 @@ export class EvidenceLog {
   private flush(): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    const bytes = Buffer.from(this.batch);
-    this.batch = '';
-    this.hash.update(bytes);
     try {
+      const bytes = Buffer.from(this.redactor.jsonLines(this.batch.splice(0)));
+      this.hash.update(bytes);
       appendFileSync(this.file, bytes);
     } catch (error) {
       // This runs inside a clone's answer, where a full disk would look like the service failing.

@@ -4,16 +4,21 @@ import type { Environment } from './process/run-process.js';
 import { SECRET_SHAPES, secretsIn } from './secrets.js';
 
 const SHORTEST_ENCODED_SECRET = 10;
-const NOTHING = '(?!)';
 /** In JSON text a line break is `\n`, whose letter hides the start of the next word. */
 const WORD_START = String.raw`(?:\b|(?<=\\[nrt]))`;
 const SHAPES = new RegExp(SECRET_SHAPES.map(({ source }) => source.replaceAll('\\b', WORD_START)).join('|'));
+
+interface Patterns {
+  /** Missing when no secret has been learnt. */
+  learnt?: RegExp;
+  all: RegExp;
+}
 
 /** Takes secrets out of whatever is stored, shown or sent to a model. */
 export class Redactor {
   /** Each spelling of a secret, with its variable's name. */
   private readonly names = new Map<string, string>();
-  private patterns: { learnt: RegExp; all: RegExp } | undefined;
+  private patterns: Patterns | undefined;
 
   /** Remembers the secrets among these variables. */
   learn(environment: Environment): this {
@@ -31,14 +36,24 @@ export class Redactor {
   /** `value` as JSON. Only its texts change, so the result always parses. */
   json(value: unknown, indent?: number): string {
     const text = JSON.stringify(value, null, indent);
-    // Searching the whole is far cheaper than searching each text, and two narrow searches than one wide one.
-    if (!SHAPES.test(text) && !this.compiled().learnt.test(text)) return text;
-    return JSON.stringify(value, (_, part) => this.redactPart(part), indent);
+    return this.findsSecret(text) ? JSON.stringify(value, (_, part) => this.redactPart(part), indent) : text;
+  }
+
+  /** Each value as a line of JSON. */
+  jsonLines(values: readonly unknown[]): string {
+    const linesBy = (write: (value: unknown) => string): string => values.map((value) => `${write(value)}\n`).join('');
+    const text = linesBy(JSON.stringify);
+    return this.findsSecret(text) ? linesBy((value) => this.json(value)) : text;
   }
 
   /** A copy of plain data without its secrets. */
   value<Value>(value: Value): Value {
     return JSON.parse(this.json(value));
+  }
+
+  /** Searching a whole document is far cheaper than searching each text, and two narrow searches than one wide one. */
+  private findsSecret(json: string): boolean {
+    return SHAPES.test(json) || this.compiled().learnt?.test(json) === true;
   }
 
   private redactPart(part: unknown): unknown {
@@ -49,11 +64,12 @@ export class Redactor {
     return Object.fromEntries(Object.entries(part).map(([key, field]) => [redactKey(key), field]));
   }
 
-  private compiled(): { learnt: RegExp; all: RegExp } {
+  private compiled(): Patterns {
     if (!this.patterns) {
       const longestFirst = [...this.names.keys()].sort((a, b) => b.length - a.length);
-      const learnt = longestFirst.map(escapeForRegExp).join('|') || NOTHING;
-      this.patterns = { learnt: new RegExp(learnt), all: new RegExp(`${learnt}|${SHAPES.source}`, 'g') };
+      const literals = longestFirst.map(escapeForRegExp);
+      const learnt = literals.length > 0 ? new RegExp(literals.join('|')) : undefined;
+      this.patterns = { learnt, all: new RegExp([...literals, SHAPES.source].join('|'), 'g') };
     }
     return this.patterns;
   }

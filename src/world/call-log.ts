@@ -7,6 +7,7 @@ import type { Reply } from './exchange.js';
 import { toolNamesOf } from './operations.js';
 
 const LONGEST_LOGGED_RESPONSE = 1000;
+const LARGE_RESPONSE = 4 * LONGEST_LOGGED_RESPONSE;
 const LONGEST_LOGGED_PARAMETER = 64 * 1024;
 
 export interface CallPosition {
@@ -81,6 +82,7 @@ function loggedInput(parameters: Fields): Fields {
 function loggedResponse(body: string | Buffer): string {
   if (typeof body !== 'string') return `(${body.length} bytes)`;
   if (body.length <= LONGEST_LOGGED_RESPONSE) return body;
+  const head = headOf(body, LONGEST_LOGGED_RESPONSE);
   // A slice keeps its whole source alive, and a trial may log thousands of large pages.
-  return structuredClone(headOf(body, LONGEST_LOGGED_RESPONSE));
+  return body.length > LARGE_RESPONSE ? structuredClone(head) : head;
 }

@@ -46,12 +46,11 @@ function deliver({ reply, fault }: Answer, response: ServerResponse): void {
 }
 
 export function sendReply({ status, headers, body }: Reply, response: ServerResponse): void {
-  const bytes = typeof body === 'string' ? Buffer.from(body) : body;
   const hasBody = status !== 204 && status !== 304;
   try {
     response
-      .writeHead(status, hasBody ? Object.assign({}, headers, { 'content-length': bytes.length }) : headers)
-      .end(bytes);
+      .writeHead(status, hasBody ? Object.assign({}, headers, { 'content-length': Buffer.byteLength(body) }) : headers)
+      .end(body);
   } catch {
     // Node refuses a header that holds a line break. The subject's text must not be able to stop the server.
     response.destroy();

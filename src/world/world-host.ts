@@ -8,8 +8,8 @@ import { isLoopback } from './hosts.js';
 import { sendReply, serveClone } from './http.js';
 import type { World } from './world.js';
 
-/** Longer than any client keeps an idle connection, so that we never close one just as the client reuses it. */
-export const KEEP_ALIVE_MS = 30 * 60_000;
+/** No limit, so that we never close an idle connection just as its client reuses it. */
+export const KEEP_ALIVE_MS = 0;
 
 /** A vendor's own `mcp.` host may have its endpoint at the root, or under a version. */
 function isForMcp(origin: string, path: string): boolean {

@@ -69,15 +69,13 @@ export class Table<Row extends object, IndexName extends string = string> {
   insert(row: Row): Row {
     const key = this.keyOf(row);
     if (this.entry(key)) throw new Error(`There is already a record with the key ${JSON.stringify(key)}.`);
-    return this.put(row);
+    return this.store(key, undefined, row);
   }
 
-  /** Inserts the record, or replaces the one with its key. The record is frozen, since forks share it. */
+  /** Inserts the record, or replaces the one with its key. */
   put(row: Row): Row {
     const key = this.keyOf(row);
-    const serial = this.entry(key)?.serial ?? this.nextSerial++;
-    this.write(key, { row: deepFreeze(row), serial });
-    return row;
+    return this.store(key, this.entry(key), row);
   }
 
   /** Changes the latest version of `row`, and returns the result. Undefined values in `changes` are skipped. */
@@ -90,14 +88,15 @@ export class Table<Row extends object, IndexName extends string = string> {
       const value = changes[field];
       if (value !== undefined) updated[field] = value;
     }
-    if (this.keyOf(updated) === key) return this.put(updated);
+    if (this.keyOf(updated) === key) return this.store(key, current, updated);
     this.delete(row);
     return this.insert(updated);
   }
 
   delete(row: Row): void {
     const key = this.keyOf(row);
-    if (this.entry(key)) this.write(key, undefined);
+    const before = this.entry(key);
+    if (before) this.write(key, before, undefined);
   }
 
   private keyOf(row: Row): string {
@@ -112,8 +111,14 @@ export class Table<Row extends object, IndexName extends string = string> {
     return new Rows(this.index(index).bucket(value), (row) => this.entry(this.keyOf(row)));
   }
 
-  private write(key: string, after: Entry<Row> | undefined): void {
-    const before = this.entry(key);
+  private store(key: string, before: Entry<Row> | undefined, row: Row): Row {
+    // A fork's own records reach no other trial, and freezing would be a tenth of the cost of its writes.
+    if (!this.parent) deepFreeze(row);
+    this.write(key, before, { row, serial: before?.serial ?? this.nextSerial++ });
+    return row;
+  }
+
+  private write(key: string, before: Entry<Row> | undefined, after: Entry<Row> | undefined): void {
     this.set(key, before, after);
     this.onWrite?.({
       before: before?.row ?? null,

@@ -14,7 +14,7 @@ export function authenticate(token: string | undefined, { db, clock }: Exchange<
     return known.installation_id === null ? { login: known.login } : { login: known.login, grant: known };
   }
   if (isWebToken(token)) return { login: null, appId: issuerOf({ db }, token).id };
-  const isAccepted = isDummyOf(GITHUB, token) || db.tokens.by('kind', 'personal').length === 0;
+  const isAccepted = db.tokens.by('kind', 'personal').length === 0 || isDummyOf(GITHUB, token);
   if (!isAccepted) throw refusal(401, 'Bad credentials');
   return { login: DEFAULT_LOGIN };
 }
