@@ -6,8 +6,9 @@ import type { Dispatch } from './dispatch.js';
 import type { Reply } from './exchange.js';
 import { toolNamesOf } from './operations.js';
 
-const LONGEST_LOGGED_RESPONSE = 1000;
-const LARGE_RESPONSE = 4 * LONGEST_LOGGED_RESPONSE;
+const LONGEST_LOGGED_RESPONSE = 2000;
+/** Enough to tell what was answered, where the records behind the answer are in the evidence anyway. */
+const GLIMPSE = 200;
 const LONGEST_LOGGED_PARAMETER = 64 * 1024;
 
 export interface CallPosition {
@@ -15,13 +16,11 @@ export interface CallPosition {
   atMs: number;
 }
 
-/** The answer to a write only repeats the records that it wrote, so it is logged just once, as those. */
 export function describeCall(
-  clone: string,
+  definition: CloneDefinition,
   dispatch: Dispatch,
   reply: Reply,
   { number, atMs }: CallPosition,
-  hasLoggedWrites: boolean,
 ): Call {
   const { request, operation, gap, fault, crash } = dispatch;
   const called = request.mcp ? [request.mcp.tool] : [];
@@ -29,7 +28,7 @@ export function describeCall(
   const call: Call = {
     number,
     atMs,
-    clone,
+    clone: definition.name,
     via: request.mcp ? 'mcp' : 'http',
     method: request.method,
     path: request.path,
@@ -40,7 +39,10 @@ export function describeCall(
     write: dispatch.isWrite,
     status: reply.status,
     error: reply.error,
-    response: reply.error === null && hasLoggedWrites ? '' : loggedResponse(reply.body),
+    response: loggedResponse(
+      reply.body,
+      reply.error === null && showsRecords(definition) ? GLIMPSE : LONGEST_LOGGED_RESPONSE,
+    ),
   };
   if (gap) call.gap = gap;
   if (fault) call.fault = fault;
@@ -79,10 +81,13 @@ function loggedInput(parameters: Fields): Fields {
   return logged;
 }
 
-function loggedResponse(body: string | Buffer): string {
+function showsRecords({ collections }: CloneDefinition): boolean {
+  for (const name in collections) if (collections[name]?.role === undefined) return true;
+  return false;
+}
+
+function loggedResponse(body: string | Buffer, limit: number): string {
   if (typeof body !== 'string') return `(${body.length} bytes)`;
-  if (body.length <= LONGEST_LOGGED_RESPONSE) return body;
-  const head = headOf(body, LONGEST_LOGGED_RESPONSE);
   // A slice keeps its whole source alive, and a trial may log thousands of large pages.
-  return body.length > LARGE_RESPONSE ? structuredClone(head) : head;
+  return body.length > 2 * LONGEST_LOGGED_RESPONSE ? structuredClone(headOf(body, limit)) : headOf(body, limit);
 }

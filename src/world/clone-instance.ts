@@ -73,10 +73,8 @@ export class CloneInstance {
     const { definition, surroundings } = this;
     this.current = undefined;
     surroundings.traffic.noteAnswer(dispatch.fault === 'slow' ? SLOW_RESPONSE_MS : 0);
-    const position = surroundings.nextCall();
-    const writes = describeWrites(definition, dispatch, position.number);
-    const call = describeCall(definition.name, dispatch, reply, position, writes.length > 0);
-    surroundings.record({ type: 'call', call, writes });
+    const call = describeCall(definition, dispatch, reply, surroundings.nextCall());
+    surroundings.record({ type: 'call', call, writes: describeWrites(definition, dispatch, call.number) });
     for (const webhook of dispatch.webhooks) surroundings.webhooks.send(definition.name, webhook);
     return { reply, fault: dispatch.fault };
   }
