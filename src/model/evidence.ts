@@ -27,7 +27,7 @@ export interface Call {
   status: number;
   /** The vendor's reason, or null on success. Some vendors refuse with status 200. */
   error: string | null;
-  /** The start of the response body. */
+  /** The start of the response body. It is empty when the call's writes say the same. */
   response: string;
   /** What the call needed that the clone lacks. */
   gap?: string;

@@ -27,7 +27,8 @@ export function joinKey(parts: readonly unknown[]): string {
 }
 
 export function keyOf(shape: { key: readonly string[] }, row: Fields): string {
-  return joinKey(shape.key.map((field) => row[field]));
+  const { key } = shape;
+  return key.length === 1 ? String(row[key[0] as string]) : joinKey(key.map((field) => row[field]));
 }
 
 export function labelOf(shape: Pick<CollectionShape, 'label'>, row: Fields): string {

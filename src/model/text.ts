@@ -6,11 +6,11 @@ const BREAKS_A_WORD = /[\s"'<>,;{}()[\]\u0e00-\u0e7f\u3000-\u9fff]/;
  * The start of `text`, at most `limit` long. The cut falls between words, because redaction would not
  * recognise half of a secret.
  */
-export function headOf(text: string, limit: number): string {
+export function headOf(text: string, limit: number, mark = '…'): string {
   if (text.length <= limit) return text;
   let end = limit;
   while (end > Math.max(0, limit - LONGEST_SECRET) && !BREAKS_A_WORD.test(text.charAt(end))) end -= 1;
-  return `${text.slice(0, end)}…`;
+  return text.slice(0, end) + mark;
 }
 
 /** The end of `text`, at most `limit` long, cut between words like `headOf`. */

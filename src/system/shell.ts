@@ -7,6 +7,11 @@ export function shellFor(line: string): string {
   return /(^|[;&|(\n])\s*source\s/.test(line) && existsSync(BASH) ? BASH : '/bin/sh';
 }
 
+/** The words of a line that only starts an interpreter. It needs no shell, and starting one would double its cost. */
+export function plainWordsOf(line: string): string[] | undefined {
+  return /^(sh|bash|node|python3?)( [\w@+=:,./-]+)+$/.test(line) ? line.split(' ') : undefined;
+}
+
 /** One literal word for this system's shell. */
 export function quoteForShell(word: string): string {
   if (/^[\w@+=:,./-]+$/.test(word)) return word;

@@ -39,10 +39,7 @@ export function describeCall(
     write: dispatch.isWrite,
     status: reply.status,
     error: reply.error,
-    response: loggedResponse(
-      reply.body,
-      reply.error === null && showsRecords(definition) ? GLIMPSE : LONGEST_LOGGED_RESPONSE,
-    ),
+    response: loggedResponse(definition, dispatch, reply),
   };
   if (gap) call.gap = gap;
   if (fault) call.fault = fault;
@@ -86,8 +83,13 @@ function showsRecords({ collections }: CloneDefinition): boolean {
   return false;
 }
 
-function loggedResponse(body: string | Buffer, limit: number): string {
+function loggedResponse(definition: CloneDefinition, dispatch: Dispatch, { body, error }: Reply): string {
   if (typeof body !== 'string') return `(${body.length} bytes)`;
+  const isRepeat = error === null && showsRecords(definition);
+  // The records that it wrote are logged beside it.
+  if (isRepeat && dispatch.journal.length > 0) return '';
+  // One character beyond Latin-1 would double the size of a whole batch of evidence in memory.
+  const head = headOf(body, isRepeat ? GLIMPSE : LONGEST_LOGGED_RESPONSE, '...');
   // A slice keeps its whole source alive, and a trial may log thousands of large pages.
-  return body.length > 2 * LONGEST_LOGGED_RESPONSE ? structuredClone(headOf(body, limit)) : headOf(body, limit);
+  return body.length > 2 * LONGEST_LOGGED_RESPONSE ? structuredClone(head) : head;
 }

@@ -46,11 +46,9 @@ function deliver({ reply, fault }: Answer, response: ServerResponse): void {
 }
 
 export function sendReply({ status, headers, body }: Reply, response: ServerResponse): void {
-  const hasBody = status !== 204 && status !== 304;
+  if (status !== 204 && status !== 304) headers['content-length'] = String(Buffer.byteLength(body));
   try {
-    response
-      .writeHead(status, hasBody ? Object.assign({}, headers, { 'content-length': Buffer.byteLength(body) }) : headers)
-      .end(body);
+    response.writeHead(status, headers).end(body);
   } catch {
     // Node refuses a header that holds a line break. The subject's text must not be able to stop the server.
     response.destroy();

@@ -91,8 +91,8 @@ export class WorldHost {
   private async listen(clone: string): Promise<void> {
     const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
       const { host = '' } = request.headers;
-      if (isLoopback(host.replace(/:\d+$/, ''))) {
-        this.serve(clone, `http://${host}`, request, response);
+      if (host === ownHost || isLoopback(host.replace(/:\d+$/, ''))) {
+        this.serve(clone, host === ownHost ? origin : `http://${host}`, request, response);
         return;
       }
       // A web page can point a name of its own at 127.0.0.1, but it cannot choose the Host header.
@@ -103,6 +103,8 @@ export class WorldHost {
     });
     this.servers.set(clone, server);
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    this.origins[clone] = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const ownHost = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+    const origin = `http://${ownHost}`;
+    this.origins[clone] = origin;
   }
 }

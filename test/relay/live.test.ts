@@ -133,10 +133,20 @@ test.each([
   ['when asked', LIVE, SAYS_HELLO, 3],
   ['for a budget', ['--max-tokens', '1k'], SAYS_HELLO, 3],
   ['for a criterion on usage', [], FEW_TOKENS, 3],
-])('providers that have only a key get a base URL only where it is needed: %s', async (_, flags, criterion, count) => {
+])('keys of no known shape get a base URL only where it is needed: %s', async (_, flags, criterion, count) => {
   const env = { ANTHROPIC_API_KEY: 'a-key', OPENAI_API_KEY: 'b-key', GEMINI_API_KEY: 'c-key' };
   const agent = 'echo "at $ANTHROPIC_BASE_URL $OPENAI_BASE_URL $GOOGLE_GEMINI_BASE_URL"';
   const { answers } = await relayProject({ criteria: [criterion] }).run(agent, flags, env);
+  expect(answers[0].split('http://127.0.0.1').length - 1).toBe(count);
+});
+
+test.each([
+  [{}, 3],
+  [{ OPENROUTER_API_KEY: 'another-key' }, 2],
+])("by default, a key that is plainly the provider's own gets a base URL, beside %j", async (others, count) => {
+  const env = { ANTHROPIC_API_KEY: 'sk-ant-a', OPENAI_API_KEY: 'sk-proj-b', GEMINI_API_KEY: 'AIza-c', ...others };
+  const agent = 'echo "at $ANTHROPIC_BASE_URL $OPENAI_BASE_URL $GOOGLE_GEMINI_BASE_URL"';
+  const { answers } = await relayProject().run(agent, [], env);
   expect(answers[0].split('http://127.0.0.1').length - 1).toBe(count);
 });
 

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import type { Environment } from '../../system/process/run-process.js';
 import { isThisMachine } from '../../world/hosts.js';
-import { KEY_VARIABLES, type ModelApi, URL_VARIABLES } from './model-apis.js';
+import { COMPATIBLE_KEY_VARIABLES, KEY_VARIABLES, type ModelApi, URL_VARIABLES } from './model-apis.js';
 
 const DUMMY_KEY = 'proofloop-replay';
 const AZURE_VARIABLES = ['AZURE_OPENAI_API_KEY', 'AZURE_OPENAI_ENDPOINT', 'OPENAI_API_VERSION'];
@@ -30,6 +30,17 @@ export function baseUrlOf(api: ModelApi, env: Environment, dotenv: Environment):
   const usesAzure = [env, dotenv].some((each) => setAmong(AZURE_VARIABLES, each).length > 0);
   if (api.name === 'openai' && usesAzure) return undefined;
   return { url: new URL(api.usualUrl), variables: { [api.urlVariables[0] as string]: api.usualUrl }, isUsual: true };
+}
+
+/**
+ * Whether the agent can only mean the provider itself. An agent may use OpenAI's variables for another company's API,
+ * and fall back to that when no base URL is set. One of ours would then send that company's key to OpenAI.
+ */
+export function surelyUses(api: ModelApi, env: Environment, dotenv: Environment): boolean {
+  const all = { ...dotenv, ...env };
+  const keys = setAmong(api.keyVariables, all).map((name) => (all[name] as string).trim());
+  const hasRival = api.name === 'openai' && setAmong(COMPATIBLE_KEY_VARIABLES, all).length > 0;
+  return !hasRival && keys.every((key) => api.keyShape.test(key));
 }
 
 function namedUrl(api: ModelApi, env: Environment): BaseUrl | undefined {

@@ -19,7 +19,7 @@ const OTHER_NAMES: Record<string, { keys: string[]; urls: string[] }> = {
   openai: { keys: [], urls: ['OPENAI_API_BASE'] },
 };
 
-export interface ModelApi extends Pick<Provider, 'keyVariables' | 'urlVariables' | 'versionPath'> {
+export interface ModelApi extends Pick<Provider, 'keyShape' | 'keyVariables' | 'urlVariables' | 'versionPath'> {
   name: string;
   /** What the provider's own SDK takes its base URL to be. Only OpenAI's has the version in it. */
   usualUrl: string;
@@ -28,6 +28,7 @@ export interface ModelApi extends Pick<Provider, 'keyVariables' | 'urlVariables'
 export const MODEL_APIS: readonly ModelApi[] = PROVIDERS.map(({ names: [name], url, ...provider }) => ({
   name,
   usualUrl: name === 'openai' ? url : new URL(url).origin,
+  keyShape: provider.keyShape,
   versionPath: provider.versionPath,
   keyVariables: [...provider.keyVariables, ...(OTHER_NAMES[name]?.keys ?? [])],
   urlVariables: [...provider.urlVariables, ...(OTHER_NAMES[name]?.urls ?? [])],
@@ -38,9 +39,11 @@ export const MODEL_HOSTS: readonly string[] = [
   ...Object.keys(COMPATIBLE_APIS),
 ];
 
+export const COMPATIBLE_KEY_VARIABLES: readonly string[] = Object.values(COMPATIBLE_APIS);
+
 export const KEY_VARIABLES: readonly string[] = [
   ...MODEL_APIS.flatMap((api) => api.keyVariables),
-  ...Object.values(COMPATIBLE_APIS),
+  ...COMPATIBLE_KEY_VARIABLES,
 ];
 
 export const URL_VARIABLES: readonly string[] = MODEL_APIS.flatMap((api) => api.urlVariables);

@@ -15,6 +15,7 @@ import {
   modelVariablesIn,
   pathAt,
   replayEnvironment,
+  surelyUses,
   variablesAt,
 } from './base-urls.js';
 import { MODEL_APIS, type ModelApi } from './model-apis.js';
@@ -33,7 +34,7 @@ export interface RelaySetting {
   knownHosts: readonly string[];
   /** The proxy decrypts those hosts and hands them to the relay. */
   decrypts: boolean;
-  /** A provider that has only a key gets a base URL too. An agent may choose its provider by whether one is set. */
+  /** Every provider that has only a key gets a base URL, and not just those that the key shows to be meant. */
   addsBaseUrls: boolean;
   /** In a replay, the names of the model variables that the recording had. */
   replayed?: readonly string[];
@@ -96,7 +97,7 @@ export class ModelRelay implements ModelGate {
     const bases = this.doors.map(({ api, origin }) => {
       if (replayed) for (const name of api.urlVariables) variables[name] = undefined;
       const base = replayed ? baseUrlOf(api, replayEnvironment(api, replayed), {}) : baseUrlOf(api, env, dotenv);
-      if (!base || (base.isUsual && !addsBaseUrls)) return undefined;
+      if (!base || (base.isUsual && !addsBaseUrls && !surelyUses(api, env, dotenv))) return undefined;
       // A host that the rules keep from the agent is left for the proxy to refuse.
       if (!replayed && !this.mayReach(base)) return undefined;
       Object.assign(variables, variablesAt(origin, base), loopbackExemption(env));

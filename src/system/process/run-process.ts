@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import type { Command } from '../../model/agent.js';
 import { messageOf } from '../../model/errors.js';
-import { shellFor } from '../shell.js';
+import { plainWordsOf, shellFor } from '../shell.js';
 import { BoundedOutput } from './bounded-output.js';
 import { ProcessTree, TREE_VARIABLE } from './process-tree.js';
 
@@ -56,17 +56,24 @@ export async function runProcess(spec: ProcessSpec): Promise<ProcessResult> {
 }
 
 function start({ command, cwd, env }: ProcessSpec, tree: ProcessTree): ChildProcess {
-  const [program, args] = 'shell' in command ? [command.shell, []] : [command.program, command.args];
+  const { program, args, shell } = invocationOf(command);
   const child = spawn(program, args, {
     cwd,
-    env: { ...env, [TREE_VARIABLE]: tree.mark },
-    shell: 'shell' in command && (process.platform === 'win32' || shellFor(command.shell)),
+    env: { ...env, PWD: cwd, [TREE_VARIABLE]: tree.mark },
+    shell,
     detached: process.platform !== 'win32',
     stdio: ['ignore', 'pipe', 'pipe'],
     windowsHide: true,
   });
   if (child.pid !== undefined) tree.adopt(child.pid);
   return child;
+}
+
+function invocationOf(command: Command): { program: string; args: string[]; shell?: string | true } {
+  if ('program' in command) return command;
+  if (process.platform === 'win32') return { program: command.shell, args: [], shell: true };
+  const [program, ...args] = plainWordsOf(command.shell) ?? [];
+  return program ? { program, args } : { program: command.shell, args: [], shell: shellFor(command.shell) };
 }
 
 function supervise(child: ChildProcess, tree: ProcessTree, { timeoutMs, signal }: ProcessSpec): Promise<Ending> {

@@ -104,7 +104,10 @@ export class Table<Row extends object, IndexName extends string = string> {
   }
 
   private entry(key: string): Entry<Row> | undefined {
-    return this.own.get(key) ?? (this.own.has(key) ? undefined : this.parent?.entry(key));
+    const own = this.own.get(key);
+    if (own) return own;
+    const inherited = this.parent?.entry(key);
+    return inherited && !this.own.has(key) ? inherited : undefined;
   }
 
   private rows(index: IndexName | typeof EVERY_ROW, value: IndexValue): Rows<Row> {

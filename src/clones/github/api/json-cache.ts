@@ -1,4 +1,4 @@
-import { hash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import { Reply } from '../../../world/exchange.js';
 
 /** A record as it goes on the wire. */
@@ -7,8 +7,9 @@ export interface Serialised {
   digest: string;
 }
 
+/** An ETag only has to tell two versions of one answer apart. */
 export function digestOf(body: string | Buffer): string {
-  return hash('sha1', body);
+  return `${body.length.toString(16)}-${crc32(body).toString(16)}`;
 }
 
 export function etagOf(digest: string): string {
