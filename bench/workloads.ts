@@ -7,9 +7,13 @@ export interface Workload {
   /** Creates one of the starting records. Both clones are filled through their own APIs. */
   fill?: { count: number; request(position: number): Request };
   request(position: number): Request;
-  timesFaster: number;
+  timesFaster?: number;
+  /** For work that a long warm-up would change. */
+  warmUpRounds?: number;
 }
 
+/** With the measured rounds this makes 10,000 requests, so each of 10,000 issues is read once. */
+const SHORT_WARM_UP = 3;
 const CHANNEL = 'C000000001';
 
 /** What each service starts with, in our Seed State and in emulate's seed format. */
@@ -50,13 +54,27 @@ function githubWorkloads(count: number, [get, list, create]: [number, number, nu
   return [
     { ...shared, work: `GitHub get issue, ${size}`, request: getIssue, timesFaster: get },
     { ...shared, work: `GitHub list 30 issues, ${size}`, request: listIssues, timesFaster: list },
-    { ...shared, work: `GitHub create issue, from ${size}`, request: createIssue, timesFaster: create },
+    {
+      ...shared,
+      work: `GitHub create issue, from ${size}`,
+      request: createIssue,
+      timesFaster: create,
+      warmUpRounds: SHORT_WARM_UP,
+    },
   ];
 }
 
+const LARGE_REPOSITORY = githubWorkloads(10_000, [5, 10, 4]);
+
 export const WORKLOADS: Workload[] = [
   ...githubWorkloads(100, [2, 2, 2]),
-  ...githubWorkloads(10_000, [5, 10, 4]),
+  ...LARGE_REPOSITORY,
+  {
+    ...(LARGE_REPOSITORY[0] as Workload),
+    work: 'GitHub first read of each of 10,000 issues',
+    timesFaster: undefined,
+    warmUpRounds: SHORT_WARM_UP,
+  },
   { work: 'Slack post', service: 'slack', request: postMessage, timesFaster: 2 },
   {
     work: 'Slack history, 10,000 messages',
