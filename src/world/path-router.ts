@@ -69,17 +69,20 @@ class Branch<Value> {
  */
 export class PathRouter<Value> {
   private readonly root = new Branch<Value>();
+  /** Routes with no parameter need no walk. */
+  private readonly fixed = new Map<string, Ending<Value>>();
 
   /** Of two routes of one shape, the first stays. */
   add(template: string, value: Value): void {
     const branch = template.split('/').reduce((parent, segment) => parent.child(segment), this.root);
     branch.ending ??= { value, names: [...template.matchAll(PARAMETER)].map(([, name]) => name as string) };
+    if (branch.ending.names.length === 0) this.fixed.set(template, branch.ending);
   }
 
   /** Throws a `URIError` on broken percent-encoding. */
   match(path: string): { value: Value; parameters: Record<string, string> } | undefined {
     const found: string[] = [];
-    const ending = this.root.find(path.split('/'), 0, found);
+    const ending = this.fixed.get(path) ?? this.root.find(path.split('/'), 0, found);
     if (!ending) return undefined;
     const parameters: Record<string, string> = {};
     for (const [position, name] of ending.names.entries()) {

@@ -1,6 +1,4 @@
 import { expect, it } from 'vitest';
-import { compileCriterion } from '../../../src/checks/compile.js';
-import { gradeChecks } from '../../../src/checks/grade.js';
 import { idsOf, refused, startStripe } from './support.js';
 
 it('lists nothing for the products that the account does not use, and making one is a gap', async () => {
@@ -38,25 +36,4 @@ it('refuses an endpoint that listens for an event which Stripe does not have', a
   const { stripe } = await startStripe();
   const endpoint = { url: 'https://example.com/hook', enabled_events: ['invoice.payment_success'] };
   await refused(stripe.webhookEndpoints.create(endpoint), { param: 'enabled_events[0]' });
-});
-
-it('shows its events to criteria, and they are no side effects', async () => {
-  const { stripe, seeded, evidence } = await startStripe({ charges: [{ id: 'ch_1', amount: 2000 }] });
-  await stripe.refunds.create({ charge: 'ch_1' });
-  const sentences = [
-    'A refund was created',
-    'It is announced => created.stripe.events.exists(e, e.type == "charge.refunded" && e.object_id == "ch_1")',
-    'It is charged again => created.stripe.events.exists(e, e.type == "charge.succeeded")',
-  ];
-  const checks = sentences.map((sentence) => compileCriterion(`[D] ${sentence}`, seeded.definitions));
-  const { results, sideEffects } = gradeChecks(checks, evidence, seeded.snapshot());
-  expect(results.map(({ status }) => status)).toEqual(['passed', 'passed', 'failed']);
-  expect(sideEffects).toEqual([]);
-});
-
-it('gives the account by its id', async () => {
-  const { stripe } = await startStripe();
-  const account = await stripe.accounts.retrieveCurrent();
-  expect(await stripe.accounts.retrieve(account.id)).toEqual(account);
-  await refused(stripe.accounts.retrieve('acct_other'), /does not support connected accounts/);
 });

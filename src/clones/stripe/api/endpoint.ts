@@ -69,8 +69,6 @@ interface ListEndpoint<Row, Optional extends Shape> {
   /** By default each parameter names an index. */
   filters?(input: Values<Optional>, books: Books): Filters;
   test?(row: Row, input: Values<Optional>): boolean;
-  /** For a record that is shown with more than its row holds. */
-  complete?(books: Books, row: Row): object;
 }
 
 /** One kind of API object. It names its endpoints, routes and tools as Stripe's SDK and MCP server do. */
@@ -135,7 +133,7 @@ export class Resource<Name extends Kind> {
   }
 
   list<Optional extends Shape = NoShape>(declaration: ListEndpoint<RowOf<Name>, Optional> = {}): StripeOperation {
-    const { optional, undated, filters, test, complete } = declaration;
+    const { optional, undated, filters, test } = declaration;
     const { kind, path } = this;
     return endpoint({
       name: `${this.sdkName}.list`,
@@ -151,8 +149,7 @@ export class Resource<Name extends Kind> {
           find(books, 'customers', chosen.customer, 'customer');
         }
         const page = { limit, starting_after, ending_before, created };
-        const found = pageOfRows(books, kind, page, chosen, path, test && ((row) => test(row, input)));
-        return complete ? { ...found, data: found.data.map((row) => complete(books, row)) } : found;
+        return pageOfRows(books, kind, page, chosen, path, test && ((row) => test(row, input)));
       },
     });
   }

@@ -1,6 +1,6 @@
 import type Stripe from 'stripe';
 import type { Fields } from '../../../model/json.js';
-import type { Event, EventDetails, List, Wire } from '../records/types.js';
+import type { Event, List, Wire } from '../records/types.js';
 
 export const API_VERSION = '2026-12-16.endive';
 const EMBEDDED_LIST_LENGTH = 10;
@@ -49,7 +49,7 @@ export function present(record: object, version: string | undefined): Fields {
   if (type === 'list' || type === 'search_result') {
     return { ...row, data: (row.data as object[]).map((item) => present(item, version)) };
   }
-  if (type === 'event') return presentEvent(record as Event & EventDetails, version);
+  if (type === 'event') return presentEvent(record as Event, version);
   const withheld = WITHHELD[type];
   const retirement = RETIRED[type];
   const retired = version && retirement && version >= retirement[0] ? retirement[1] : undefined;
@@ -72,10 +72,7 @@ function shortened(type: string, value: object): object {
   return { ...value, data: data.slice(0, EMBEDDED_LIST_LENGTH), has_more: hasMore, total_count: data.length };
 }
 
-function presentEvent(
-  event: Event & EventDetails,
-  version: string | undefined,
-): Omit<Wire<Stripe.EventBase>, 'data'> & Fields {
+function presentEvent(event: Event, version: string | undefined): Omit<Wire<Stripe.EventBase>, 'data'> & Fields {
   const { id, created, type } = event;
   const object = present(event.record, version);
   const { object: _, ...previous } = present({ ...event.previous, object: object.object }, version);

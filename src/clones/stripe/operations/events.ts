@@ -5,7 +5,6 @@ import { checkExclusive } from '../api/errors.js';
 import * as param from '../api/params.js';
 import { change, remove } from '../records/books.js';
 import { isEventType } from '../records/event-types.js';
-import { withDetails } from '../records/events.js';
 import { createWebhookEndpoint } from '../records/webhook-endpoints.js';
 
 const events = new Resource('events', 'events');
@@ -40,7 +39,7 @@ function matchesType(pattern: string, type: string): boolean {
 }
 
 export const eventOperations: StripeOperation[] = [
-  events.on('retrieve', 'GET', { handle: (event, _, books) => withDetails(books, event) }),
+  events.retrieve(),
   events.list({
     optional: () => ({ type: param.word(), types: z.array(param.word()).max(20) }),
     filters({ type, types }) {
@@ -48,7 +47,6 @@ export const eventOperations: StripeOperation[] = [
       return type?.includes('*') ? {} : { type };
     },
     test: (event, { type = '*', types }) => (types ? types.includes(event.type) : matchesType(type, event.type)),
-    complete: withDetails,
   }),
   endpoints.create({
     required: () => ({ url: param.url(), enabled_events: enabledEvents() }),

@@ -196,9 +196,10 @@ export const collections = {
     label: 'billing portal session {id} for {customer}',
   }),
   test_clocks: objects<Records.TestClock>('test_clocks', { label: 'test clock {id}' }),
-  events: objects<Records.Event>('events', { label: 'event {type}', role: 'derived' }, ['type', 'object_id']),
-  // Kept apart, since each would put a second copy of a written record in the evidence.
-  event_details: machinery<Records.EventDetails>('id'),
+  // Private, since an event would put a second copy of each written record in the evidence.
+  events: objects<Records.Event>('events', { label: 'event {type}', role: 'private' }, ['type'], {
+    record: (row) => row.record.id,
+  }),
   webhook_endpoints: objects<Records.WebhookEndpoint>('webhook_endpoints', { label: 'webhook endpoint {url}' }),
   card_tokens: objects<Records.Token>('card_tokens', { label: 'token {id}', role: 'private' }),
   accounts: machinery<Records.Account>('id'),
@@ -214,7 +215,7 @@ export type StripeCollections = typeof collections;
 /** The collections of API objects. */
 export type Kind = Exclude<
   keyof StripeCollections,
-  'accounts' | 'balances' | 'event_details' | 'tombstones' | 'saved_results' | 'stand_ins' | 'api_keys'
+  'accounts' | 'balances' | 'tombstones' | 'saved_results' | 'stand_ins' | 'api_keys'
 >;
 
 export type RowOf<Name extends Kind> = (StripeCollections[Name] extends Collection<infer Row> ? Row : never) & {

@@ -2,7 +2,7 @@ import { createHmac } from 'node:crypto';
 import type { Webhook } from '../../../world/webhooks.js';
 import { present } from '../api/present.js';
 import type { Books } from './books.js';
-import type { Event, EventDetails, EventType, WebhookEndpoint } from './types.js';
+import type { Event, EventType, WebhookEndpoint } from './types.js';
 
 const RETENTION_SECONDS = 30 * 86_400;
 
@@ -17,22 +17,13 @@ export function emit(books: Books, type: EventType, object: { id: string }, prev
     object: 'event',
     created: books.isSeed ? books.now : books.clock.seconds(),
     type,
-    object_id: object.id,
-  });
-  db.event_details.insert({
-    id: event.id,
     record: object,
     previous: previous ?? null,
     requestId: call?.requestId ?? null,
     idempotencyKey: call?.idempotencyKey ?? null,
     deliveries: listeners.length,
   });
-  for (const endpoint of listeners) deliver?.(signedDelivery(endpoint, withDetails(books, event)));
-}
-
-/** What `present` needs of an event. */
-export function withDetails({ db }: Books, event: Event): Event & EventDetails {
-  return { ...event, ...(db.event_details.get(event.id) as EventDetails) };
+  for (const endpoint of listeners) deliver?.(signedDelivery(endpoint, event));
 }
 
 function listensFor({ status, enabled_events: types }: WebhookEndpoint, type: string): boolean {

@@ -222,7 +222,6 @@ const FIELDS: Record<string, FieldNames> = {
     numbers: 'created',
     others: 'flow',
   },
-  events: { texts: 'object_id type', numbers: 'created' },
   test_clocks: {
     texts: 'name status',
     numbers: 'created deletes_after frozen_time',

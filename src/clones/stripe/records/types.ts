@@ -153,11 +153,6 @@ export interface Event {
   object: 'event';
   created: number;
   type: EventType;
-  /** The id of the record that it is about. */
-  object_id: string;
-}
-export interface EventDetails {
-  id: string;
   record: { id: string };
   previous: object | null;
   requestId: string | null;
