@@ -51,5 +51,5 @@ export function renameIntent(books: Books, charge: Charge, wanted: string | unde
 }
 
 function forgetEvents({ db }: Books, object: string): void {
-  for (const event of db.events.by('object_id', object)) db.events.delete(event);
+  for (const event of db.events.by('record', object)) db.events.delete(event);
 }
