@@ -1,3 +1,4 @@
+import { escapeForRegExp } from '../../../model/text.js';
 import { Gap } from '../../../world/exchange.js';
 import { subjectOf } from '../../git/objects.js';
 import { HEADS, TAGS } from '../../git/refs.js';
@@ -22,7 +23,7 @@ export const PASSING_JOB: JobPlan = { name: 'build', needs: [], steps: [{ name: 
 /** `*` stands for any part of one segment, and `**` for anything. */
 function matches(patterns: string[], name: string): boolean {
   return patterns.some((pattern) => {
-    const parts = pattern.split('**').map((part) => part.replace(/[^\w*]/g, '\\$&').replaceAll('*', '[^/]*'));
+    const parts = pattern.split('**').map((part) => part.split('*').map(escapeForRegExp).join('[^/]*'));
     return new RegExp(`^${parts.join('.*')}$`).test(name);
   });
 }

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { isObject } from '../../../model/json.js';
+import { escapeForRegExp } from '../../../model/text.js';
 import type { Redactor } from '../../../system/redactor.js';
 import { parseJson } from '../wire/bodies.js';
 import { eventsIn, streamedTexts, textOf, withData } from '../wire/events.js';
@@ -25,7 +26,7 @@ export class Scrubber {
     private readonly values: ReadonlyMap<string, string>,
   ) {
     this.names = new Map([...values].map(([name, value]) => [value, name]));
-    const literals = [...values.values()].map((value) => value.replace(/\W/g, '\\$&'));
+    const literals = [...values.values()].map(escapeForRegExp);
     this.pattern = new RegExp(`(?:${literals.join('|')})(?!\\d)`, 'g');
   }
 
