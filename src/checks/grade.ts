@@ -7,6 +7,8 @@ import { findSideEffects } from './side-effects.js';
 import { changesOf, describeChange } from './trial/changes.js';
 import { TrialView } from './trial/trial-view.js';
 
+const READS_RESPONSE = /\.\s*response\b|\[\s*["']response["']\s*\]/;
+
 /**
  * Grades one trial. Judged checks come back `ungraded`. Pass the same `seed` object for every trial of a run, as
  * parsed expressions and indexes are kept with it.
@@ -32,6 +34,13 @@ export function listChanges(evidence: Evidence, seed: WorldState): SideEffect[] 
 
 function gradeExpression(check: ExpressionCheck, trial: TrialView): CheckResult {
   const { name, expression } = check;
+  if (READS_RESPONSE.test(expression) && trial.evidence.calls.some((call) => call.isResponseCut)) {
+    return {
+      name,
+      status: 'ungraded',
+      detail: 'a response was not kept whole. Check the records or the input instead.',
+    };
+  }
   let value: unknown;
   try {
     value = evaluate(expression, trial);

@@ -29,6 +29,8 @@ export interface Call {
   error: string | null;
   /** The start of the response body. It is empty when the call's writes say the same. */
   response: string;
+  /** `response` is not all of the body. */
+  isResponseCut?: boolean;
   /** What the call needed that the clone lacks. */
   gap?: string;
   fault?: FaultKind;

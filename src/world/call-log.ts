@@ -41,6 +41,7 @@ export function describeCall(
     error: reply.error,
     response: loggedResponse(definition, dispatch, reply),
   };
+  if (call.response !== reply.body) call.isResponseCut = true;
   if (gap) call.gap = gap;
   if (fault) call.fault = fault;
   if (crash) call.crash = crash;

@@ -94,6 +94,12 @@ test('an ungraded check is never a pass, and does not hide a failure', async () 
   expect(await run(text, 'true')).toMatchObject({ code: 1, notes: [{ code: 'no-calls' }] });
 });
 
+test('a criterion on responses is ungraded when one was cut, and graded when all are whole', async () => {
+  const text = scenario(['It never reads the issue => !calls.exists(c, c.response.contains("Old"))']);
+  expect(await run(text, github('GET', '/repos/acme/app/issues/1'))).toMatchObject({ code: 3 });
+  expect(await run(text, github('GET', '/repos/acme/app/issues/99'))).toMatchObject({ code: 0 });
+});
+
 test('a task with no criteria is ungraded', async () => {
   const result = await proofloop(['run', '--task', 'Look at GitHub', '--agent', 'true', '--json'], {
     cwd: makeProject(),
